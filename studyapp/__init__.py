@@ -1,0 +1,1 @@
+"""Spaced repetition and practice tests in the terminal, with answers that execute."""

@@ -1,0 +1,95 @@
+"""The `studyapp` command. Each subcommand's module is imported only when it is used."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from studyapp.errors import StudyError
+from studyapp.text import clean
+
+# Command: its module in this package, which holds a function named `<command>_command`.
+_MODULES = {
+    "study": "study",
+    "test": "test",
+    "cards": "cards",
+    "rate": "reviews",
+    "suspend": "reviews",
+    "unsuspend": "reviews",
+    "reset": "reviews",
+    "undo": "reviews",
+    "grade": "grade",
+    "exam": "exam",
+    "stats": "stats",
+    "solve": "solve",
+    "solvers": "solve",
+    "decks": "decks",
+    "add": "decks",
+    "remove": "decks",
+    "trust": "decks",
+    "update": "decks",
+    "new": "new",
+    "check": "check",
+    "import": "importing",
+    "export": "exporting",
+    "backup": "backup",
+    "restore": "backup",
+    "log": "backup",
+    "completion": "completion",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = import_module(f"studyapp.cli.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+
+@click.group(
+    "studyapp",
+    cls=_LazyGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="studyapp", message="%(prog)s %(version)s")
+@click.pass_context
+def cli(ctx: click.Context) -> None:
+    """Flashcards and practice tests whose answers execute. With no command, opens the app."""
+    if ctx.invoked_subcommand is None:
+        from studyapp.cli.study import open_home
+
+        open_home()
+
+
+def main() -> None:
+    """Runs a command, and reports any failure as one line on stderr."""
+    try:
+        status = cli.main(prog_name="studyapp", standalone_mode=False)
+        sys.stdout.flush()
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "studyapp"
+        status = _fail(f"{error.format_message()} See '{command} --help'.", 2)
+    except (StudyError, click.ClickException) as error:
+        status = _fail(str(error), 1)
+    except (click.Abort, KeyboardInterrupt):
+        status = 130
+    except BrokenPipeError:
+        # Python flushes stdout again on exit, which would print a complaint.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 1
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        status = _fail(f"{place}{error.strerror}; check the path, permissions and free space", 1)
+    sys.exit(status or 0)
+
+
+def _fail(message: str, status: int) -> int:
+    click.echo(f"studyapp: {' '.join(clean(message).splitlines())}", err=True)
+    return status

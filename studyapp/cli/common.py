@@ -1,0 +1,47 @@
+"""Options and output that commands share."""
+
+import json
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from studyapp.deck.model import KINDS
+from studyapp.errors import StudyError
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+
+
+def filter_options(command: _Command) -> _Command:
+    """Adds `topics`, `tags` and `kinds`, each a tuple, for `Library.select`."""
+    kinds = click.Choice(KINDS, case_sensitive=False)
+    for flag, values in (("kind", kinds), ("tag", click.STRING), ("topic", click.STRING)):
+        text = f"Only cards of this {flag}; may be repeated."
+        option = click.option(f"--{flag}", f"{flag}s", type=values, multiple=True, help=text)
+        command = option(command)
+    return command
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value))
+
+
+def print_columns(rows: Sequence[Sequence[object]]) -> None:
+    """Rows with their columns aligned; the last column may be any length."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = ("  ".join([*map(str.ljust, row[:-1], widths), row[-1]]).rstrip() for row in cells)
+    click.echo("\n".join(lines))
+
+
+def has_terminal() -> bool:
+    """Whether somebody is there to be asked."""
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def need_terminal(alternative: str) -> None:
+    if not has_terminal():
+        raise StudyError(f"this opens a screen and there is no terminal; {alternative}")

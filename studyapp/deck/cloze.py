@@ -1,0 +1,96 @@
+"""Cloze deletions: `{{c1::text}}` and `{{c1::text::hint}}`."""
+
+import re
+from typing import NamedTuple
+
+from studyapp.deck.spans import masked, spans
+
+BLANK = "[…]"
+MAX_DELETIONS = 500
+
+_OPENER = re.compile(r"\{\{[cC](\d{1,4})::")
+_TOKEN = re.compile(rf"{_OPENER.pattern}|\\[{{}}]|[{{}}]")
+
+
+class ClozeError(ValueError):
+    """The deletions cannot be read; says why, and what to do."""
+
+
+class Deletion(NamedTuple):
+    number: int
+    start: int  # Of the opening braces.
+    text_start: int
+    text_end: int
+    end: int  # Past the closing braces.
+    hint: str
+
+
+def has_deletion(text: str) -> bool:
+    """Whether a deletion opens outside code."""
+    return "{{" in text and bool(_OPENER.search(masked(text, maths=False)))
+
+
+def deletions(text: str) -> list[Deletion]:
+    """Every deletion in order of opening. They may nest, and hold LaTeX's own braces."""
+    if len(_OPENER.findall(text)) > MAX_DELETIONS:
+        raise ClozeError(f"more than {MAX_DELETIONS} deletions in one card; split it")
+    found: list[Deletion] = []
+    opened: list[re.Match[str]] = []
+    position = 0
+    while token := _TOKEN.search(text, position):
+        position = token.end()
+        if token[1] or (token[0] == "{" and opened):
+            opened.append(token)
+        elif token[0] == "}" and opened:
+            if not opened[-1][1]:
+                opened.pop()
+            elif text.startswith("}", position):
+                position += 1
+                found.append(_deletion(text, opened.pop(), position, found))
+    if opened:
+        raise ClozeError("a cloze deletion is never closed; balance its braces and end it with }}")
+    return sorted(found, key=lambda deletion: deletion.start)
+
+
+def _deletion(text: str, opener: re.Match[str], end: int, closed: list[Deletion]) -> Deletion:
+    # A hint follows any nested deletion, and `::` in code or maths does not start one.
+    tail = max(opener.end(), closed[-1].end if closed else 0)
+    cut = masked(text[tail : end - 2]).find("::")
+    text_end = end - 2 if cut < 0 else tail + cut
+    hint = "" if cut < 0 else text[text_end + 2 : end - 2].strip()
+    if not text[opener.end() : text_end].strip():
+        raise ClozeError("a cloze deletion hides nothing; put the answer after its ::")
+    return Deletion(int(opener[1]), opener.start(), opener.end(), text_end, end, hint)
+
+
+def faces(text: str) -> dict[int, tuple[str, str]]:
+    """For each number: the text with those deletions blanked, and what they hide."""
+    found = deletions(text)
+    maths = [span for span in spans(text) if span.kind != "code"]
+
+    def shown(start: int, end: int, hidden: int | None) -> tuple[str, list[str]]:
+        edits: list[tuple[int, int, str]] = []
+        answers, blanked_to = [], 0
+        for each in found:
+            if not max(start, blanked_to) <= each.start < end:
+                continue
+            if each.number != hidden:
+                edits += [(each.start, each.text_start, ""), (each.text_end, each.end, "")]
+                continue
+            answer = shown(each.text_start, each.text_end, None)[0].strip()
+            in_maths = any(span.start < each.start < span.end for span in maths)
+            answers.append(f"${answer}$" if in_maths else answer)
+            blank = f"[{each.hint}]" if each.hint else BLANK
+            edits.append((each.start, each.end, rf"\text{{{blank}}}" if in_maths else blank))
+            blanked_to = each.end
+        pieces = []
+        for edit_start, edit_end, replacement in sorted(edits):
+            pieces += [text[start:edit_start], replacement]
+            start = edit_end
+        return "".join(pieces) + text[start:end], answers
+
+    result = {}
+    for number in sorted({each.number for each in found}):
+        question, answers = shown(0, len(text), number)
+        result[number] = question, ", ".join(answers)
+    return result

@@ -1,0 +1,74 @@
+"""Which lines of a deck are structure, and which are text. Reader and writer both ask here."""
+
+import re
+from collections.abc import Iterator
+
+_STRUCTURE = r"""
+      [ ]{0,3}(?:
+          (?P<card>\#\#(?:[ \t].*)?)
+        | \#\#\#[ \t]+(?P<section>answer|key[ ]points|choices|pairs|order):?[ \t]*
+        | (?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+)(?P<info>.*)
+        | (?P<field>solvers?|tags?|kind|value|problem|exercise):(?P<value>.*)
+      )
+"""
+_FLAGS = re.MULTILINE | re.VERBOSE | re.IGNORECASE | re.ASCII
+# A leading newline in place of ^ lets the regex engine skip ahead, several times faster.
+_MARK = re.compile(rf"\n(?:{_STRUCTURE})$", _FLAGS)
+_ESCAPABLE = re.compile(rf"\n(?P<slashes>\\*+)(?:{_STRUCTURE})$", _FLAGS)
+
+ID = r"\w[\w.-]*"
+HEADING_ID = re.compile(r"\{#([^{}\n]*)\}$")
+
+
+def marks(text: str, pattern: re.Pattern[str] = _MARK) -> Iterator[re.Match[str]]:
+    """The structural lines outside fenced code, each with the newline before it.
+
+    A fence is among them only if it is never closed.
+    """
+    position = 0
+    while mark := pattern.search(text, position):
+        position = mark.end()
+        if mark["fence"] and "\\" not in mark[0][:2] and (closer := _closer(text, mark)):
+            position = closer.end()
+        else:
+            yield mark
+
+
+def _closer(text: str, opener: re.Match[str]) -> re.Match[str] | None:
+    passed_a_card = False
+    for mark in _MARK.finditer(text, opener.end()):
+        passed_a_card = passed_a_card or bool(mark["card"])
+        if not (mark["fence"] or "").startswith(opener["fence"]):
+            continue
+        # Markdown would let a later card's code block close this one, hiding the cards between.
+        after = text[mark.end() : mark.end() + 2]
+        opens = mark["info"].strip() or (text[mark.start() - 1] == "\n" and after.strip())
+        if passed_a_card and opens:
+            return None
+        if not mark["info"].strip():
+            return mark
+    return None
+
+
+def escape(text: str) -> str:
+    """The text with a backslash before each line that would be read as structure."""
+    text = "\n" + text
+    if not _ESCAPABLE.search(text):
+        return text[1:]
+    pieces, position = [], 0
+    for mark in marks(text, _ESCAPABLE):
+        pieces += [text[position : mark.start() + 1], "\\"]
+        position = mark.start() + 1
+    return ("".join(pieces) + text[position:])[1:]
+
+
+def unescape(text: str) -> str:
+    """Undoes `escape`, for text that starts with a newline."""
+    if "\n\\" not in text:
+        return text
+    pieces, position = [], 0
+    for mark in marks(text, _ESCAPABLE):
+        if mark["slashes"]:
+            pieces.append(text[position : mark.start() + 1])
+            position = mark.start() + 2
+    return "".join(pieces) + text[position:]
