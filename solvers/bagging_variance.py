@@ -1,0 +1,163 @@
+"""Does averaging many trees steady them?
+
+Variance is how far a model moves when it is trained on another sample, so we draw 50 training
+sets from a known curve. On each we fit one full tree, and a bag of trees that are each given a
+bootstrap sample of that set.
+
+Both fans of fits are centred on the truth, so bagging leaves the bias alone. The bag's fan is
+the narrower one, and nearly all of that gain comes from the first few trees.
+"""
+
+import numpy as np
+from numpy.random import Generator
+from sklearn.ensemble import BaggingRegressor
+from sklearn.linear_model import LinearRegression
+from sklearn.tree import DecisionTreeRegressor
+
+from studyapp.lab import (
+    Band,
+    Bars,
+    Claim,
+    Conclusion,
+    Control,
+    Frame,
+    Integer,
+    Line,
+    OneOf,
+    Plot,
+    Rule,
+    Run,
+    Solver,
+    Switch,
+    below,
+    near,
+)
+
+from ._bags import draw_rows, running_mean
+from ._data import Array, curve, curve_grid, curve_sample, seed_from
+from ._measure import bias_and_variance
+from ._trees import Grower, predict
+
+solver = Solver(
+    title="Bagging lowers variance",
+    knobs={
+        "trees": Integer(25, 1, 100, "Members in each bag, B"),
+        "learner": OneOf(["tree", "line"], "Base learner"),
+        "bootstrap": Switch(True, "Give each member a bootstrap sample"),
+    },
+    claims={
+        "variance-falls": Claim(
+            "Bagging cuts a full tree's variance by a third or more",
+            "variance",
+            "bag ÷ single variance",
+        ),
+        "fits-agree": Claim(
+            "Bags trained on different data stray less from the truth than single trees",
+            "fans",
+            "bag ÷ single error",
+        ),
+        "bias-stays": Claim(
+            "Bagging barely moves the bias: its gain is in variance",
+            "split",
+            "bias² change ÷ variance",
+        ),
+        "levels-off": Claim(
+            "Error levels off as members are added, and does not turn up",
+            "error",
+            "error, all ÷ half the bag",
+        ),
+        "mean-of-members": Claim(
+            "A bag predicts the plain mean of its members", "members", "largest gap"
+        ),
+    },
+    controls={
+        "stable-learner": Control(
+            {"learner": "line"},
+            breaks="variance-falls",
+            why="A line barely varies between samples, so there is little to average away",
+        ),
+        "no-bootstrap": Control(
+            {"bootstrap": False},
+            breaks="variance-falls",
+            why="Given the same rows, every member is the same tree",
+        ),
+    },
+)
+
+SETS, ROWS, NOISE = 50, 60, 0.3
+GRID = curve_grid()
+TRUTH = curve(GRID)
+
+
+@solver.experiment
+def run(rng: Generator, trees: int, learner: str, bootstrap: bool) -> Run:
+    grower = Grower(rng)
+
+    def fit_and_predict(X: Array, y: Array) -> Array:
+        if learner == "line":
+            return np.asarray(LinearRegression().fit(X, y).predict(GRID))
+        return predict(grower.regressor(X, y), GRID)
+
+    singles = np.empty((SETS, len(GRID)))
+    bags = np.empty((SETS, trees, len(GRID)))  # Each bag after 1, 2, 3... members.
+    for done in range(1, SETS + 1):
+        X, y = curve_sample(rng, ROWS, NOISE)
+        singles[done - 1] = fit_and_predict(X, y)
+        samples = draw_rows(rng, ROWS, trees, bootstrap)
+        bags[done - 1] = running_mean(np.array([fit_and_predict(X[i], y[i]) for i in samples]))
+        if done % 5 == 0 or done == 2:
+            yield from _frames(singles[:done], bags[:done], learner)
+
+    # The library's bag, on the last training set, combines its members in the same way.
+    base = LinearRegression() if learner == "line" else DecisionTreeRegressor()
+    library = BaggingRegressor(base, 3, bootstrap=bootstrap, random_state=seed_from(rng)).fit(X, y)
+    members = np.array([member.predict(GRID) for member in library.estimators_])
+    bagged = library.predict(GRID)
+    layers = (Line("members", GRID[:, 0], members, "faint"), Line("bag", GRID[:, 0], bagged))
+    yield Frame("members", Plot("Three members and their bag", "x", "y", layers))
+
+    single_bias, single_variance = bias_and_variance(singles, TRUTH)
+    bag_bias, bag_variance = bias_and_variance(bags[:, -1], TRUTH)
+    error = _error(bags) + NOISE**2
+    yield below("variance-falls", bag_variance / single_variance, 2 / 3)
+    yield below("fits-agree", _error(bags[:, -1]) / _error(singles), 2 / 3)
+    yield near("bias-stays", (bag_bias - single_bias) / single_variance, 0, within=0.05)
+    yield near("levels-off", error[-1] / error[(trees - 1) // 2], 1, within=0.035)
+    yield below("mean-of-members", np.abs(bagged - members.mean(axis=0)).max(), 1e-6)
+    yield Conclusion(
+        f"With a bag of {trees} in place of one {learner}, variance went from "
+        f"{single_variance:.3f} to {bag_variance:.3f} and squared bias from "
+        f"{max(single_bias, 0):.3f} to {max(bag_bias, 0):.3f}."
+    )
+
+
+def _error(fits: Array) -> Array:
+    """Squared distance from the truth, averaged over training sets and test points."""
+    return np.asarray(((fits - TRUTH) ** 2).mean(axis=(0, -1)))
+
+
+def _frames(singles: Array, bags: Array, learner: str) -> Run:
+    one, sizes = f"one {learner}", np.arange(1, bags.shape[1] + 1)
+    split = np.array([bias_and_variance(fits, TRUTH) for fits in (singles, bags[:, -1])])
+
+    variance = (Rule(one, y=split[0, 1]), Line("bag", sizes, bags.var(axis=0, ddof=1).mean(axis=1)))
+    yield Frame("variance", Plot("Variance of the fit", "members, B", "variance", variance))
+
+    noise = NOISE**2
+    error = (Rule(one, y=float(_error(singles)) + noise), Line("bag", sizes, _error(bags) + noise))
+    yield Frame("error", Plot("Error on new data", "members, B", "MSE", error))
+
+    parts = {"bias²": split[:, 0].clip(0), "variance": split[:, 1]}
+    yield Frame("split", Bars("Where the error lies", "error", [one, "bag"], parts, stacked=True))
+
+    fans = (
+        _fan(one, singles),
+        _fan("bag", bags[:, -1]),
+        Line("truth", GRID[:, 0], TRUTH, "dashed"),
+    )
+    yield Frame("fans", Plot("Spread of refits, ±2 sd", "x", "y", fans, y_range=(-1.8, 1.8)))
+
+
+def _fan(label: str, fits: Array) -> Band:
+    centre, reach = fits.mean(axis=0), 2 * fits.std(axis=0, ddof=1)
+    return Band(label, GRID[:, 0], centre - reach, centre + reach)
