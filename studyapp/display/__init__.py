@@ -1,0 +1,1 @@
+"""Card text as a terminal shows it: Markdown, maths and code."""

@@ -1,0 +1,234 @@
+"""Reads a card's Markdown into blocks of styled text, loading only the parsers that it needs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from studyapp.deck.cloze import BLANK
+from studyapp.deck.spans import Span, spans
+from studyapp.text import clean
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+MAX_NESTING = 40
+
+# Text in which this finds nothing is only paragraphs. A lone "-" or ">" is an answer, not markup.
+_SYNTAX = re.compile(
+    r"""
+      [`\\] | [*](?<![ ][*](?=[ ])) | _(?<![^\W_]_) | ~~ | \]\( | &\#?\w+; | <[\w.+-]+[:@] | [ ][ ]\n
+    | ^[ ]*+(?: (?:[-+*]|\#+|\d+[.)])[ \t]+\S | >. | [-=|:][-=|: ]++$ | \t ) | ^[ ]{4}
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+# Maths waits behind a number while Markdown is parsed. Clean text holds no surrogates to fake one.
+_LIFTED = re.compile("\ud800([0-9]+)\ud801")
+_MARKS = {"strong": "bold", "em": "italic", "s": "strike", "link": "link"}
+
+
+class Run(NamedTuple):
+    text: str
+    marks: tuple[str, ...] = ()  # Of bold, italic, strike, link, code and aside.
+
+
+class Block(NamedTuple):
+    kind: Literal[
+        "text", "heading", "maths", "code", "rule", "quote", "list", "item", "table", "row", "cell"
+    ]
+    runs: Sequence[Run] = ()
+    children: Sequence["Block"] = ()
+    detail: str = ""  # An item's bullet, code's language, a cell's alignment or maths' LaTeX.
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)
+
+
+def is_plain(markdown: str) -> bool:
+    """Whether the text is one line that reads just as it is written."""
+    return markdown.isprintable() and "$" not in markdown and not _SYNTAX.search(markdown)
+
+
+def read_blocks(markdown: str) -> list[Block]:
+    return _Document(markdown).blocks()
+
+
+def read_line(markdown: str) -> list[Run]:
+    """Text in which nothing starts a block, so that "> 5" and "# of trees" stay as they are."""
+    document = _Document(markdown)
+    return document.runs(_parser().parseInline(document.text)[0].children or [])
+
+
+def link_targets(markdown: str) -> Iterator[str]:
+    """Where each image and link points, as written."""
+    document = _Document(markdown)
+    for block in _parser().parse(document.text):
+        for token in block.children or []:
+            if target := token.attrGet("src") or token.attrGet("href"):
+                yield document.source(str(target))
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    class CardMarkdown(MarkdownIt):
+        """Links are only ever shown, so they need no encoding."""
+
+        def normalizeLink(self, url: str) -> str:
+            return url
+
+        def validateLink(self, url: str) -> bool:
+            return any(mark in url for mark in "./:#")  # handlers[i](x) is no link.
+
+    parser = CardMarkdown("commonmark", {"html": False, "maxNesting": MAX_NESTING})
+    # A line such as "[X]: the mean" would vanish as a link's definition.
+    return parser.enable(["table", "strikethrough"]).disable("reference")
+
+
+def _unicode(latex: str) -> str:
+    from studyapp.display.maths import to_unicode
+
+    return to_unicode(latex)
+
+
+class _Document:
+    def __init__(self, markdown: str) -> None:
+        self.original = clean(markdown).strip("\n").rstrip()
+        self.maths = [span for span in spans(self.original) if span.kind != "code"]
+        pieces, position = [], 0
+        for number, span in enumerate(self.maths):
+            pieces += [self.original[position : span.start], f"\ud800{number}\ud801"]
+            position = span.end
+        # The mark after a blank keeps "[…](x.y)" from being a link; it is cleaned away later.
+        self.text = "".join([*pieces, self.original[position:]]).replace(BLANK, BLANK + "\ud802")
+
+    def span(self, lifted: re.Match[str]) -> Span:
+        return self.maths[int(lifted[1])]
+
+    def source(self, text: str) -> str:
+        """The text with its maths as written, for code and addresses."""
+        return clean(_LIFTED.sub(lambda m: self.original[slice(*self.span(m)[1:3])], text))
+
+    def shown(self, text: str) -> str:
+        return clean(_LIFTED.sub(lambda lifted: _unicode(self.span(lifted).source), text))
+
+    def blocks(self) -> list[Block]:
+        if _SYNTAX.search(self.text):
+            tokens = _parser().parse(self.text)
+            # The parser drops what is nested deeper than its limit.
+            too_deep = any(token.level >= MAX_NESTING - 1 for token in tokens)
+            blocks = [] if too_deep else self.nested(iter(tokens))
+            has_text = any(token.content for token in tokens)
+            return blocks if blocks and has_text else [Block("text", [Run(self.original)])]
+        paragraphs = re.split(r"\n\s*\n", self.text)
+        joined = (" ".join(line.strip() for line in each.split("\n")) for each in paragraphs)
+        return [block for text in joined for block in self.paragraph([Run(text)])]
+
+    def nested(self, tokens: Iterator["Token"]) -> list[Block]:
+        """The blocks up to the token that closes the one now open."""
+        blocks: list[Block] = []
+        for token in tokens:
+            if token.nesting < 0:
+                break
+            match token.type.removesuffix("_open"):
+                case "paragraph" | "heading" | "th" | "td":
+                    blocks += self.leaf(token, next(tokens).children or [])
+                    next(tokens)
+                case "fence" | "code_block":
+                    code = Run(self.source(token.content).rstrip("\n"), ("code",))
+                    language = self.source(token.info).strip().partition(" ")[0]
+                    blocks.append(Block("code", [code], detail=language))
+                case "hr":
+                    blocks.append(Block("rule"))
+                case "blockquote":
+                    blocks.append(Block("quote", children=self.nested(tokens)))
+                case "bullet_list":
+                    blocks.append(Block("list", children=self.nested(tokens)))
+                case "ordered_list":
+                    numbered = enumerate(self.nested(tokens), int(token.attrs.get("start", 1)))
+                    items = [item._replace(detail=f"{number}.") for number, item in numbered]
+                    blocks.append(Block("list", children=items))
+                case "list_item":
+                    blocks.append(Block("item", children=self.nested(tokens), detail="•"))
+                case "table":
+                    blocks.append(Block("table", children=self.nested(tokens)))
+                case "tr":
+                    blocks.append(Block("row", children=self.nested(tokens)))
+                case _:
+                    blocks += self.nested(tokens)
+        return blocks
+
+    def leaf(self, opener: "Token", inline: list["Token"]) -> list[Block]:
+        if opener.type == "paragraph_open":
+            return self.paragraph(self.lifted_runs(inline))
+        if opener.type == "heading_open":
+            return [Block("heading", self.runs(inline))]
+        alignment = str(opener.attrs.get("style", "left")).removeprefix("text-align:")
+        return [Block("cell", self.runs(inline), detail=alignment)]
+
+    def paragraph(self, runs: list[Run]) -> list[Block]:
+        """A paragraph, cut wherever display maths takes a line of its own."""
+        blocks: list[Block] = []
+        pending: list[Run] = []
+
+        def flush() -> None:
+            if any(run.text.strip() for run in pending):
+                pending[0] = pending[0]._replace(text=pending[0].text.lstrip())
+                pending[-1] = pending[-1]._replace(text=pending[-1].text.rstrip())
+                blocks.append(Block("text", pending.copy()))
+            pending.clear()
+
+        for text, marks in runs:
+            position = 0
+            for lifted in _LIFTED.finditer(text):
+                if (span := self.span(lifted)).kind == "display":
+                    pending.append(Run(self.shown(text[position : lifted.start()]), marks))
+                    flush()
+                    blocks.append(Block("maths", [Run(_unicode(span.source))], detail=span.source))
+                    position = lifted.end()
+            pending.append(Run(self.shown(text[position:]), marks))
+        flush()
+        return blocks
+
+    def runs(self, inline: list["Token"]) -> list[Run]:
+        return [Run(self.shown(text), marks) for text, marks in self.lifted_runs(inline)]
+
+    def lifted_runs(self, inline: list["Token"]) -> list[Run]:
+        runs: list[Run] = []
+        depths = dict.fromkeys(_MARKS.values(), 0)
+        target = ""
+        for token in inline:
+            if token.nesting:
+                depths[_MARKS[token.type.rpartition("_")[0]]] += token.nesting
+            marks = tuple(mark for mark, depth in depths.items() if depth)
+            match token.type:
+                case "text" | "text_special":
+                    runs.append(Run(token.content, marks))
+                case "softbreak" | "hardbreak":
+                    runs.append(Run(" " if token.type == "softbreak" else "\n", marks))
+                case "code_inline":
+                    runs.append(Run(self.source(token.content), (*marks, "code")))
+                case "image":
+                    name = self.source(str(token.attrs["src"]))
+                    name = "embedded" if name.startswith("data:") else name.rpartition("/")[2]
+                    label = f"{token.content}, {name}" if token.content not in ("", name) else name
+                    runs.append(Run(f"[image: {label}]", (*marks, "aside")))
+                case "link_open":
+                    target = self.source(str(token.attrs["href"]))
+                case "link_close" if not runs or runs[-1].text != target.removeprefix("mailto:"):
+                    runs.append(Run(f" ({target})", (*marks, "aside")))
+        return runs
+
+
+def flattened(blocks: Sequence[Block], indent: str = "") -> Iterator[Run]:
+    """The blocks' text with a line for each, and no layout beyond bullets."""
+    for index, block in enumerate(blocks):
+        if index:
+            yield Run("  " if block.kind == "cell" else f"\n{indent}")
+        if block.kind == "item":
+            yield Run(f"{block.detail} ")
+        yield from block.runs
+        yield from flattened(block.children, indent + "  " * (block.kind == "item"))
