@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 import click
 
-from studyapp.deck.model import KINDS
+from studyapp.deck.model import KINDS, Finding
 from studyapp.errors import StudyError
+from studyapp.text import clean
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -35,6 +36,14 @@ def print_columns(rows: Sequence[Sequence[object]]) -> None:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     lines = ("  ".join([*map(str.ljust, row[:-1], widths), row[-1]]).rstrip() for row in cells)
     click.echo("\n".join(lines))
+
+
+def report_findings(findings: Sequence[Finding], most: int = 10) -> None:
+    """Tells of broken cards on stderr; the command goes on with the rest."""
+    for finding in findings[:most]:
+        click.echo(clean(str(finding)), err=True)
+    if len(findings) > most:
+        click.echo(f"… and {len(findings) - most:,} more; 'studyapp check' lists all", err=True)
 
 
 def has_terminal() -> bool:

@@ -14,6 +14,7 @@ from studyapp.errors import StudyError
 from studyapp.text import clean, read_text
 
 FORMAT = 1
+DUPLICATE = "duplicate id"
 
 
 class LoadedDeck(NamedTuple):
@@ -72,7 +73,7 @@ def read_topic(file: Path) -> TopicFile:
 
 
 def duplicate_id(file: Path, line: int, note_id: str, first_place: str) -> Finding:
-    message = f"duplicate id '{note_id}', also at {first_place}; give this card another"
+    message = f"{DUPLICATE} '{note_id}', also at {first_place}; give this card another"
     return Finding(str(file), line, "error", message)
 
 

@@ -7,6 +7,7 @@ from studyapp.text import clean
 
 SETTINGS_FILE = "deck.toml"
 SOLVERS_FOLDER = "solvers"
+SUFFIXES = (".md", ".markdown")
 
 
 def topic_files(path: Path) -> list[Path]:
@@ -16,7 +17,7 @@ def topic_files(path: Path) -> list[Path]:
     files = (
         file
         for file in path.iterdir()
-        if file.suffix.lower() in (".md", ".markdown")
+        if file.suffix.lower() in SUFFIXES
         and file.stem.lower() != "readme"
         and not file.name.startswith(".")
     )

@@ -1,0 +1,88 @@
+"""`cards`: lists cards, or today's queue."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+import click
+
+from studyapp.cli.common import filter_options, json_option, report_findings
+from studyapp.library import Library
+from studyapp.library.today import due_entries
+from studyapp.schedule.clock import Clock, day_text, local_time
+from studyapp.store.rows import Entry
+
+_QUESTION_WIDTH = 100
+
+
+@click.command("cards")
+@click.argument("deck", required=False)
+@click.option("--due", is_flag=True, help="Only today's queue, in order.")
+@click.option("--search", default="", metavar="TEXT", help="Only cards that hold all these words.")
+@filter_options
+@json_option
+def cards_command(
+    deck: str | None,
+    due: bool,
+    search: str,
+    topics: tuple[str, ...],
+    tags: tuple[str, ...],
+    kinds: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """List cards."""
+    with Library.open() as library:
+        selection = library.select(deck, topics, tags, kinds, search)
+        report_findings(library.decks.findings(*selection.decks))
+        entries = due_entries(library, selection) if due else library.entries(selection)
+        nothing = "Nothing is due today." if due else "No cards match."
+        sys.stdout.writelines(
+            _json_lines(entries, library.clock) if as_json else _lines(entries, nothing)
+        )
+
+
+def _json_lines(entries: Iterable[Entry], clock: Clock) -> Iterator[str]:
+    """One JSON array, written a card at a time so that memory stays flat."""
+    start_of = cache(lambda day: clock.start_of(day).isoformat())
+    separator = ""
+    yield "["
+    for card, state in entries:
+        due = start_of(state.due_day) if state.due_day else None
+        yield separator + json.dumps(
+            {
+                "id": card.id,
+                "deck": card.deck,
+                "topic": card.topic,
+                "kind": card.kind,
+                "question": card.question,
+                "answer": card.answer,
+                "explanation": card.explanation,
+                "solvers": card.solvers,
+                "tags": card.tags,
+                "due": local_time(state.due_at).isoformat() if state.due_at else due,
+                "reviews": state.reviews,
+                "suspended": bool(state.suspended),
+            }
+        )
+        separator = ",\n "
+    yield "]\n"
+
+
+def _lines(entries: Iterable[Entry], nothing: str) -> Iterator[str]:
+    from studyapp.display.markdown import plain
+
+    for card, state in entries:
+        nothing = ""
+        if state.suspended:
+            when = "suspended"
+        elif state.due_day:
+            when = day_text(state.due_day)
+        else:
+            when = "learning" if state.due_at else "new"
+        question = " ".join(plain(card.question).split())
+        if len(question) > _QUESTION_WIDTH:
+            question = question[: _QUESTION_WIDTH - 1] + "…"
+        yield f"{when:<10}  {card.id:<40}  {question}\n"
+    if nothing:
+        yield nothing + "\n"

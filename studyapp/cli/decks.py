@@ -1,0 +1,94 @@
+"""`decks`, `add`, `remove` and `trust`."""
+
+from pathlib import Path
+
+import click
+
+from studyapp.cli.common import json_option, print_columns, print_json, report_findings
+from studyapp.deck.model import Deck
+from studyapp.library import Library
+from studyapp.library.today import build_queue
+from studyapp.store.selection import Selection
+from studyapp.text import clean, counted
+
+
+def describe(library: Library, deck: Deck) -> dict[str, object]:
+    files = library.decks.files(deck.name)
+    counts = build_queue(library, Selection((deck.name,)), library.clock.now()).counts
+    return {
+        "name": deck.name,
+        "title": deck.title,
+        "path": str(deck.path),
+        "topics": [file.topic for file in files],
+        "cards": sum(file.cards for file in files),
+        **counts._asdict(),
+        "trusted": library.decks.is_trusted(deck),
+    }
+
+
+@click.command("decks")
+@json_option
+def decks_command(as_json: bool) -> None:
+    """List the decks in use."""
+    with Library.open() as library:
+        report_findings(library.decks.findings())
+        decks = [describe(library, deck) for deck in library.decks.all()]
+    if as_json:
+        print_json(decks)
+        return
+    columns = ["name", "cards", "new", "learning", "due", "path"]
+    rows = [[clean(str(deck[column])) for column in columns] for deck in decks]
+    for deck, row in zip(decks, rows, strict=True):
+        row[-1] += "" if deck["trusted"] else "  (code not trusted)"
+    print_columns([columns, *rows])
+
+
+@click.command("add")
+@click.argument("path")
+@click.option("--trust", is_flag=True, help="Allow the deck's solvers to run.")
+@json_option
+def add_command(path: str, trust: bool, as_json: bool) -> None:
+    """Use a deck where it is: a Markdown file, or a folder of them."""
+    with Library.open() as library:
+        removed = None if Path(path).exists() else library.decks.removed(path)
+        deck = library.decks.add(removed.path if removed else Path(path))
+        if trust:
+            library.decks.trust(deck)
+        report_findings(library.decks.findings(deck.name))
+        described = describe(library, deck)
+        cards = sum(file.cards for file in library.decks.files(deck.name))
+    if as_json:
+        print_json(described)
+        return
+    click.echo(f"Added {deck.name}: {counted(cards, 'card')}.")
+    if not described["trusted"]:
+        click.echo(f"Its solvers stay off until you run 'studyapp trust {deck.name}'.")
+
+
+@click.command("remove")
+@click.argument("deck")
+@json_option
+def remove_command(deck: str, as_json: bool) -> None:
+    """Stop using a deck. Its files and your history are kept."""
+    with Library.open(sync=False) as library:
+        name = library.decks.get(deck).name
+        library.decks.remove(name)
+    if as_json:
+        print_json({"name": name})
+    else:
+        click.echo(f"Removed {name}. 'studyapp add {name}' brings it back with its history.")
+
+
+@click.command("trust")
+@click.argument("deck")
+@click.option("--own", is_flag=True, help="You write this deck: do not ask again after edits.")
+@json_option
+def trust_command(deck: str, own: bool, as_json: bool) -> None:
+    """Allow a deck's solvers to run. They are Python, and can do anything that you can."""
+    with Library.open() as library:
+        found = library.decks.get(deck)
+        library.decks.trust(found, own=own)
+    if as_json:
+        print_json({"name": found.name, "trusted": True})
+    else:
+        click.echo(f"The code of {found.name} may run{'' if own else ' until it changes'}.")

@@ -1,0 +1,33 @@
+"""Writing a file so that a crash or a full disk leaves the old one whole."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from studyapp.errors import StudyError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a scratch path to write, which takes the place of `path` if all goes well."""
+    target = path.resolve()
+    scratch = target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            scratch.chmod(target.stat().st_mode)
+        scratch.replace(target)
+    except OSError as error:
+        remedy = "check the folder, its permissions and free space"
+        raise StudyError(f"{path}: {error.strerror}; {remedy}") from error
+    finally:
+        if scratch.exists():
+            scratch.unlink()
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)

@@ -1,0 +1,139 @@
+"""The decks in use: adding, removing and trusting them, and noticing edits."""
+
+from pathlib import Path
+
+from studyapp.deck.layout import SETTINGS_FILE, SUFFIXES, topic_files
+from studyapp.deck.model import Deck, Finding
+from studyapp.errors import StudyError, unknown_name
+from studyapp.paths import BUNDLED_DECK
+from studyapp.store import decks as rows
+from studyapp.store.database import Database
+from studyapp.store.decks import OWN, DeckRow, FileRow
+
+# Part of every stamp. Raise it when the same file would parse to different cards.
+_PARSER_VERSION = 1
+
+
+def _stamp(path: Path) -> str:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return "missing"
+    return f"{_PARSER_VERSION} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+class Decks:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._unreadable: dict[str, Finding] = {}
+
+    def all(self) -> list[Deck]:
+        return [row.deck for row in rows.deck_rows(self._database).values() if row.active]
+
+    def find(self, name: str) -> Deck | None:
+        """The deck of that name, in any letter case."""
+        return next((deck for deck in self.all() if deck.name.casefold() == name.casefold()), None)
+
+    def get(self, name: str) -> Deck:
+        if deck := self.find(name):
+            return deck
+        raise unknown_name("deck", name, [deck.name for deck in self.all()])
+
+    def files(self, name: str) -> list[FileRow]:
+        """The deck's topics, in order."""
+        return rows.file_rows(self._database, name)
+
+    def findings(self, name: str | None = None) -> list[Finding]:
+        """What is keeping cards out of one deck, or of any."""
+        found: list[Finding] = []
+        for each in [name] if name else [deck.name for deck in self.all()]:
+            found += [self._unreadable[each]] if each in self._unreadable else []
+            found += [finding for file in self.files(each) for finding in file.findings]
+        return found
+
+    def add(self, path: Path) -> Deck:
+        """Uses a deck where it is. Adding it again, or from where it has moved to, is harmless."""
+        from studyapp.deck.folder import read_deck
+
+        path = path.expanduser().resolve()
+        if not path.exists():
+            raise StudyError(f"{path}: no such file or folder; check the path")
+        if not path.is_dir() and path.suffix.lower() not in SUFFIXES:
+            raise StudyError(f"{path}: not a Markdown file; 'studyapp import' converts others")
+        if not topic_files(path):
+            raise StudyError(f"{path}: holds no Markdown topics; 'studyapp new' starts a deck")
+        deck = read_deck(BUNDLED_DECK if path == BUNDLED_DECK.resolve() else path)
+        with self._database.transaction():
+            same_place = next((each for each in self.all() if each.path == deck.path), None)
+            namesake = same_place or self.find(deck.name)
+            if namesake and not same_place and namesake.path.exists():
+                raise StudyError(
+                    f"{path}: a deck named '{namesake.name}' is already at {namesake.path};"
+                    " remove that one, or set another 'name' in deck.toml or the front matter"
+                )
+            deck = deck._replace(name=namesake.name) if namesake else deck
+            rows.activate(self._database, deck)
+            self._sync(rows.deck_rows(self._database)[deck.name])
+        return deck
+
+    def removed(self, name: str) -> Deck | None:
+        """A deck that was once in use under that name."""
+        row = rows.deck_rows(self._database).get(name)
+        return row.deck if row and not row.active else None
+
+    def remove(self, name: str) -> None:
+        """Stops using a deck. Its files and its history are kept."""
+        rows.deactivate(self._database, self.get(name).name)
+
+    def is_trusted(self, deck: Deck) -> bool:
+        """Whether the deck's code, as it is now, may run."""
+        from studyapp.lab.trust import code_digest
+
+        row = rows.deck_rows(self._database).get(deck.name)
+        trust = row.trust if row and row.deck.path.resolve() == deck.path.resolve() else ""
+        return trust == OWN or code_digest(deck) in ("", trust)
+
+    def trust(self, deck: Deck, *, own: bool = False) -> None:
+        """Allows the code as it is now or, for the user's own deck, however it is edited."""
+        from studyapp.lab.trust import code_digest
+
+        own = own or rows.deck_rows(self._database)[deck.name].trust == OWN
+        rows.set_trust(self._database, deck.name, OWN if own else code_digest(deck))
+
+    def sync(self) -> None:
+        """Reads the files that have changed. A deck that is out of reach keeps its last cards."""
+        for row in rows.deck_rows(self._database).values():
+            if row.active:
+                self._sync(row)
+
+    def _sync(self, row: DeckRow) -> None:
+        deck = row.deck
+        self._unreadable.pop(deck.name, None)
+        try:
+            deck.path.stat()
+            stamps = {file: _stamp(file) for file in topic_files(deck.path)}
+            settings_stamp = _stamp(deck.path / SETTINGS_FILE if deck.path.is_dir() else deck.path)
+        except OSError as error:
+            remedy = f"put it back, 'studyapp add' its new place, or 'studyapp remove {deck.name}'"
+            message = f"{error.strerror}, so its cards are as last read; {remedy}"
+            self._unreadable[deck.name] = Finding(str(deck.path), 1, "error", message)
+            return
+        if settings_stamp != row.stamp:
+            self._read_settings(deck, settings_stamp)
+        by_name = {file.name: stamp for file, stamp in stamps.items()}
+        if by_name != rows.file_stamps(self._database, deck.name):
+            from studyapp.library.indexing import index_deck
+
+            index_deck(self._database, deck.name, stamps)
+
+    def _read_settings(self, deck: Deck, stamp: str) -> None:
+        from studyapp.deck.folder import read_deck
+
+        try:
+            current = read_deck(deck.path)
+        except StudyError as error:
+            place, _, message = str(error).partition(": ")
+            self._unreadable[deck.name] = Finding(place, 1, "error", message)
+        else:
+            # The name stays as it was when added: every card's history hangs on it.
+            rows.save_settings(self._database, current._replace(name=deck.name), stamp)

@@ -1,0 +1,132 @@
+"""Brings the store up to date with a deck's changed files."""
+
+from pathlib import Path
+
+from studyapp.deck.cards import cards_of
+from studyapp.deck.folder import DUPLICATE, duplicate_id, read_topic
+from studyapp.deck.ids import fresh_id
+from studyapp.deck.layout import topic_name
+from studyapp.deck.model import Card, Note, TopicFile
+from studyapp.deck.recognise import Likeness, likeness, recognise
+from studyapp.store import decks, index
+from studyapp.store.database import Database
+from studyapp.store.decks import FileRow
+from studyapp.text import clean
+
+
+def index_deck(database: Database, deck: str, stamps: dict[Path, str]) -> None:
+    """`stamps` has every topic file of the deck, in order, as it was before being read."""
+    with database.transaction():
+        stored = {file.name: file for file in decks.file_rows(database, deck)}
+        unchanged = {
+            path.name: stored.pop(path.name)
+            for path, stamp in stamps.items()
+            if path.name in stored and _still_holds(stored[path.name], stamp)
+        }
+        just_left: set[str] = set()
+        for file in stored.values():
+            just_left |= index.withdraw_file(database, deck, file.rank)
+        topics = {path: read_topic(path) for path in stamps if path.name not in unchanged}
+        places = index.note_places(database, deck)
+        known_as = _recognise(database, deck, topics, places, just_left) if places else {}
+        taken = {*places, *(note.id for topic in topics.values() for note in topic.notes)}
+
+        files, moved = [], {}
+        for rank, (path, stamp) in enumerate(stamps.items()):
+            if kept := unchanged.get(path.name):
+                files.append(kept._replace(rank=rank))
+                moved |= {path.name: rank} if kept.rank != rank else {}
+                continue
+            topic, name = topics.pop(path), topic_name(path)
+            cards = _cards(deck, path, topic, known_as, taken, places)
+            index.put_cards(database, rank, cards)
+            title = clean(str(topic.front_matter.get("title") or name))
+            tags = sorted({tag for note in topic.notes for tag in note.tags})
+            summary = name, title, topic.intro, len(cards), tags, topic.findings
+            files.append(FileRow(deck, path.name, rank, stamp, *summary))
+        decks.save_files(database, deck, files)
+        if moved:
+            index.rerank(database, deck, moved)
+
+
+def _still_holds(file: FileRow, stamp: str) -> bool:
+    # A duplicate id can be cured by an edit to another file.
+    clashes = any(finding.message.startswith(DUPLICATE) for finding in file.findings)
+    return file.stamp == stamp and not clashes
+
+
+def _cards(
+    deck: str,
+    path: Path,
+    topic: TopicFile,
+    known_as: dict[tuple[Path, int], str],
+    taken: set[str],
+    places: dict[str, str | None],
+) -> list[tuple[Card, bool]]:
+    """A file's cards, each with whether we named it. A duplicate id becomes a finding."""
+    cards: list[tuple[Card, bool]] = []
+    name, file = topic_name(path), path.name
+    for note in topic.notes:
+        if given := not note.id:
+            note_id = known_as.get((path, note.line)) or fresh_id(note.question, taken)
+            note = note._replace(id=note_id)
+            taken.add(note_id)
+        if first_place := places.get(note.id):
+            topic.findings.append(duplicate_id(path, note.line, note.id, first_place))
+        else:
+            places[note.id] = f"{file}:{note.line}"
+            for card in cards_of(note, deck, name, file):
+                cards.append((card, given))
+    return cards
+
+
+def _recognise(
+    database: Database,
+    deck: str,
+    topics: dict[Path, TopicFile],
+    places: dict[str, str | None],
+    just_left: set[str],
+) -> dict[tuple[Path, int], str]:
+    """The ids that notes written without one had before, by file and line.
+
+    A note that has just been given an id by its author takes its history along.
+    """
+    strangers: dict[tuple[Path, int], Note] = {}
+    written = set()
+    for path, topic in topics.items():
+        for note in topic.notes:
+            written.add(note.id)
+            if note.id not in places:
+                strangers[path, note.line] = note
+    if not strangers:
+        return {}
+    absent: dict[str, list[Card]] = {}
+    ours: set[str] = set()
+    given_only = all(note.id for note in strangers.values())
+    for card, given in index.absent_cards(database, deck, given_only=given_only):
+        note_id = card.note_id[len(deck) + 1 :]
+        if note_id not in written and not places[note_id]:
+            absent.setdefault(note_id, []).append(card)
+            ours.update([note_id] if given else [])
+    if not absent:
+        return {}
+
+    def old(note_ids: list[str]) -> dict[str, Likeness]:
+        return {note_id: likeness(absent[note_id]) for note_id in note_ids}
+
+    def new(*, with_id: bool) -> dict[tuple[Path, int], Likeness]:
+        return {
+            place: likeness(cards_of(note, deck, "", ""))
+            for place, note in strangers.items()
+            if bool(note.id) == with_id
+        }
+
+    recent = {note_id for note_id, cards in absent.items() for c in cards if c.id in just_left}
+    known_as = recognise(old(list(absent)), new(with_id=False), recent)
+    ours -= set(known_as.values())
+    unclaimed = old([note_id for note_id in absent if note_id in ours])
+    for place, old_id in recognise(unclaimed, new(with_id=True), recent).items():
+        if (new_id := strangers[place].id) not in places:
+            index.rename_note(database, f"{deck}/{old_id}", f"{deck}/{new_id}")
+            places[new_id] = None
+    return known_as

@@ -1,0 +1,104 @@
+"""One way in to the data folder."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from studyapp.deck.model import Card
+from studyapp.errors import unknown_name
+from studyapp.library.decks import Decks
+from studyapp.library.progress import Progress
+from studyapp.paths import data_folder
+from studyapp.schedule.clock import Clock
+from studyapp.settings import load_settings, save_settings
+from studyapp.store import cards
+from studyapp.store.database import Database
+from studyapp.store.rows import Entry
+from studyapp.store.selection import EVERYTHING, Selection
+from studyapp.text import clean
+
+
+class Library:
+    """For one thread; another thread or process opens its own."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.settings = load_settings(folder)
+        self.database = Database(folder)
+        self.decks = Decks(self.database)
+        self.progress = Progress(self.database)
+
+    @classmethod
+    def open(cls, folder: Path | None = None, *, sync: bool = True) -> Self:
+        """Opens the data folder and, unless told not to, reads the deck files that have changed."""
+        library = cls(folder or data_folder())
+        try:
+            if sync:
+                library.decks.sync()
+        except BaseException:
+            library.close()
+            raise
+        return library
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(self.settings.day_starts_at)
+
+    def change_settings(self, **changes: Any) -> None:
+        save_settings(self.folder, changes)
+        self.settings = self.settings._replace(**changes)
+
+    def select(
+        self,
+        deck: str | None = None,
+        topics: Sequence[str] = (),
+        tags: Sequence[str] = (),
+        kinds: Sequence[str] = (),
+        search: str = "",
+    ) -> Selection:
+        """A selection from names as the user typed them, in any letter case."""
+        chosen = [self.decks.get(deck)] if deck else self.decks.all()
+        files = [file for each in chosen if topics or tags for file in self.decks.files(each.name)]
+        return Selection(
+            (chosen[0].name,) if deck else (),
+            _spellings("topic", topics, [file.topic for file in files]),
+            _spellings("tag", tags, [tag for file in files for tag in file.tags]),
+            tuple(kinds),
+            clean(search),
+        )
+
+    def entry(self, card_id: str) -> Entry:
+        found = cards.find(self.database, clean(card_id))
+        if found is None:
+            raise cards.no_such_card(self.database, clean(card_id))
+        return found
+
+    def entries(self, selection: Selection = EVERYTHING) -> Iterator[Entry]:
+        """Cards with their states, in deck order."""
+        return cards.entries(self.database, selection)
+
+    def card(self, card_id: str) -> Card:
+        return self.entry(card_id).card
+
+    def cards(self, selection: Selection = EVERYTHING) -> Iterator[Card]:
+        return (entry.card for entry in self.entries(selection))
+
+
+def _spellings(what: str, typed: Sequence[str], known: list[str]) -> tuple[str, ...]:
+    names = list(dict.fromkeys(known))
+    found: list[str] = []
+    for wanted in typed:
+        matches = [name for name in names if name.casefold() == wanted.casefold()]
+        if not matches:
+            raise unknown_name(what, wanted, names)
+        found += matches
+    return tuple(found)

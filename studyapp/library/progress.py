@@ -1,0 +1,108 @@
+"""Changes to the learner's progress. Each is an event in the log, on disk when it returns."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from studyapp.schedule.clock import Moment
+from studyapp.schedule.memory import DEFAULT_PARAMETERS, MemoryModel
+from studyapp.schedule.scheduler import apply, elapsed_days, fuzz_for, outcomes, replay
+from studyapp.schedule.state import Event, EventKind, Outcome, Rating, State
+from studyapp.store import cards, events
+from studyapp.store.database import Database
+from studyapp.store.events import Logged, Receipt
+
+_PARAMETERS = "parameters"
+
+
+class Progress:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._models: dict[str | None, MemoryModel] = {}
+
+    @property
+    def model(self) -> MemoryModel:
+        """The learner's own if one has been adopted, perhaps just now by another process."""
+        stored = self._database.recall(_PARAMETERS)
+        if stored not in self._models:
+            self._models = {
+                stored: MemoryModel(json.loads(stored) if stored else DEFAULT_PARAMETERS)
+            }
+        return self._models[stored]
+
+    def outcomes(
+        self, card_id: str, state: State, today: int, retention: float
+    ) -> dict[Rating, Outcome]:
+        return outcomes(self.model, state, today, retention, fuzz_for(card_id, state))
+
+    def rate(self, card_id: str, rating: Rating, now: Moment, retention: float) -> Outcome:
+        """Records a review with the interval that the card's present state calls for."""
+        with self._database.transaction():
+            state = self._keyed_state(card_id)[1]
+            outcome = self.outcomes(card_id, state, now.day, retention)[rating]
+            self.record(card_id, Event("review", *now, rating, *outcome))
+        return outcome
+
+    def mark(self, card_ids: Iterable[str], kind: EventKind, now: Moment) -> list[Receipt]:
+        """Suspends, unsuspends, resets or pins cards: all of them or none."""
+        with self._database.transaction():
+            return [self.record(card_id, Event(kind, *now)) for card_id in card_ids]
+
+    def record(self, card_id: str, event: Event) -> Receipt:
+        with self._database.transaction():
+            key, state = self._keyed_state(card_id)
+            model = self.model
+            row = events.append(self._database, _logged(model, key, state, event))
+            events.save_states(self._database, [(key, apply(model, state, event))])
+        return Receipt(card_id, event.at, row)
+
+    def undo(self, receipt: Receipt) -> None:
+        """Takes an event out of the log, as if it had never happened."""
+        with self._database.transaction():
+            if (key := events.remove(self._database, receipt)) is not None:
+                state = replay(self.model, events.log_of(self._database, key))
+                events.save_states(self._database, [(key, state)])
+
+    def latest(self, today: int) -> Receipt | None:
+        return events.latest(self._database, today)
+
+    def history(self, card_id: str) -> list[Event]:
+        return events.log_of(self._database, self._keyed_state(card_id)[0])
+
+    def merge_histories(self, histories: Iterable[tuple[str, Sequence[Event]]]) -> int:
+        """Adds events from elsewhere in order of time, and counts those that were not yet here."""
+        added = 0
+        with self._database.transaction():
+            model = self.model
+            for card_id, incoming in histories:
+                key = self._keyed_state(card_id)[0]
+                known = events.log_of(self._database, key)
+                seen = {(event.kind, event.at) for event in known}
+                fresh = [event for event in incoming if (event.kind, event.at) not in seen]
+                if not fresh:
+                    continue
+                added += len(fresh)
+                state, log = State(), []
+                for event in sorted(known + fresh, key=lambda event: event.at):
+                    log.append(_logged(model, key, state, event))
+                    state = apply(model, state, event)
+                events.replace_log(self._database, key, log)
+                events.save_states(self._database, [(key, state)])
+        return added
+
+    def rebuild(self) -> None:
+        """Recomputes every card's state from the log."""
+        with self._database.transaction():
+            model, logs = self.model, events.all_logs(self._database)
+            events.save_states(self._database, ((key, replay(model, log)) for key, log in logs))
+
+    def _keyed_state(self, card_id: str) -> tuple[int, State]:
+        if found := events.keyed_state(self._database, card_id):
+            return found
+        raise cards.no_such_card(self._database, card_id)
+
+
+def _logged(model: MemoryModel, key: int, state: State, event: Event) -> Logged:
+    predicted = None
+    if event.kind == "review" and state.stability and (days := elapsed_days(state, event.day)):
+        predicted = model.recall(state.stability, days)
+    return Logged(key, event, state.phase, predicted)

@@ -1,0 +1,129 @@
+"""One sitting: a card at a time, with ratings and undo."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from studyapp.library.library import Library
+from studyapp.library.today import build_queue
+from studyapp.schedule.queue import Counts, Queue
+from studyapp.schedule.state import Event, Outcome, Phase, Rating
+from studyapp.store import cards
+from studyapp.store.events import Receipt
+from studyapp.store.rows import Entry
+from studyapp.store.selection import Selection
+
+_LONGEST_THOUGHT = 10 * 60_000  # Past this, the learner was away.
+
+
+class Step(NamedTuple):
+    """Something done in a sitting: a rating or, without one, a suspension."""
+
+    key: int
+    card_id: str
+    rating: Rating | None
+    duration: int
+    receipt: Receipt | None
+
+
+class Session:
+    """Serves today's queue. If a write fails it raises, and the same card is still current."""
+
+    def __init__(self, library: Library, selection: Selection) -> None:
+        self.library = library
+        self.selection = selection
+        self.steps: list[Step] = []
+        self.current: Entry | None = None
+        self._key = 0
+        self._shown_at = 0
+        self._outcomes: dict[Rating, Outcome] | None = None
+        self._queue = Queue()
+        self._built_for: tuple[int, int] | None = None
+        self._advance()
+
+    @property
+    def counts(self) -> Counts:
+        return self._queue.counts
+
+    @property
+    def ratings(self) -> Counter[Rating]:
+        return Counter(step.rating for step in self.steps if step.rating)
+
+    def outcomes(self) -> dict[Rating, Outcome]:
+        """What each rating will do to the current card. Once shown, it does not change."""
+        assert self.current
+        if self._outcomes is None:
+            (card, state), library = self.current, self.library
+            today, retention = library.clock.now().day, library.settings.retention
+            self._outcomes = library.progress.outcomes(card.id, state, today, retention)
+        return self._outcomes
+
+    def rate(self, rating: Rating) -> None:
+        assert self.current
+        now, card_id = self.library.clock.now(), self.current.card.id
+        duration = min(max(now.at - self._shown_at, 0), _LONGEST_THOUGHT)
+        receipt, again_at = self._record(card_id, Event("review", *now, rating, duration=duration))
+        self.steps.append(Step(self._key, card_id, rating, duration, receipt))
+        self._queue.remove(self._key)
+        if again_at is not None:
+            self._queue.repeat(self._key, again_at)
+        self._advance()
+
+    def suspend(self) -> None:
+        assert self.current
+        card_id = self.current.card.id
+        (receipt,) = self.library.progress.mark([card_id], "suspend", self.library.clock.now())
+        self.steps.append(Step(self._key, card_id, None, 0, receipt))
+        self._built_for = None
+        self._advance()
+
+    def undo(self) -> Step | None:
+        """Takes back the last step, and shows its card again."""
+        if not self.steps:
+            return None
+        if receipt := self.steps[-1].receipt:
+            self.library.progress.undo(receipt)
+        step = self.steps.pop()
+        self._built_for = None
+        self._advance(step.key)
+        return step
+
+    def reload(self) -> None:
+        """After decks or settings have changed. The current card stays if it still exists."""
+        self._built_for = None
+        self._advance(self._key if self.current else None)
+
+    def _record(self, card_id: str, event: Event) -> tuple[Receipt | None, int | None]:
+        """Logs a review, and says when the card comes back if that is in this sitting."""
+        assert event.rating
+        phase, step, wait = self.outcomes()[Rating(event.rating)]
+        event = event._replace(phase=phase, step=step, wait=wait)
+        receipt = self.library.progress.record(card_id, event)
+        return receipt, None if phase == Phase.REVIEW else event.at + wait * 1000
+
+    def _build(self) -> Queue:
+        return build_queue(self.library, self.selection, self.library.clock.now())
+
+    def _advance(self, wanted: int | None = None) -> None:
+        database, now = self.library.database, self.library.clock.now()
+        if self._built_for != (circumstances := (now.day, database.outside_changes())):
+            self._queue, self._built_for = self._build(), circumstances
+        self.current, self._outcomes, self._shown_at = None, None, now.at
+        while (key := wanted or self._queue.first(now.at, but_not=self._key)) is not None:
+            if found := cards.entries_by_key(database, [key]):
+                self._key, self.current = key, found[0]
+                return
+            self._queue.remove(key)
+            wanted = None
+
+
+class CramSession(Session):
+    """Goes through every selected card and records nothing. A failed card comes back."""
+
+    def _record(self, card_id: str, event: Event) -> tuple[Receipt | None, int | None]:
+        return None, event.at + 60_000 if event.rating == Rating.AGAIN else None
+
+    def _build(self) -> Queue:
+        last = {step.key: step.rating for step in self.steps}
+        keys = cards.active_keys(self.library.database, self.selection)
+        failed = [(self._shown_at + 60_000, key) for key in keys if last.get(key) == Rating.AGAIN]
+        return Queue(failed, due=(key for key in keys if key not in last))

@@ -1,0 +1,40 @@
+"""The FSRS-6 memory model. The only module that knows which engine computes it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import fsrs_rs_python as engine
+
+DEFAULT_PARAMETERS: tuple[float, ...] = tuple(engine.DEFAULT_PARAMETERS)
+
+
+class Memory(NamedTuple):
+    stability: float
+    difficulty: float
+
+
+class MemoryModel:
+    def __init__(self, parameters: Sequence[float] = DEFAULT_PARAMETERS) -> None:
+        self.parameters = tuple(parameters)
+        self._engine = engine.FSRS(self.parameters)
+        self._decay = -self.parameters[20]
+        self._factor: float = 0.9 ** (1 / self._decay) - 1
+
+    def after(self, stability: float | None, difficulty: float | None, days: int) -> list[Memory]:
+        """The memory after each of the four ratings, `days` after the last review."""
+        known = None
+        if stability is not None and difficulty is not None:
+            known = engine.MemoryState(stability, difficulty)
+        states = self._engine.next_states(known, 0.9, days)
+        memories = (each.memory for each in (states.again, states.hard, states.good, states.easy))
+        return [Memory(memory.stability, memory.difficulty) for memory in memories]
+
+    def recall(self, stability: float, days: float) -> float:
+        """The chance of recall `days` after the last review."""
+        chance: float = (1 + self._factor * max(days, 0) / stability) ** self._decay
+        return chance
+
+    def interval(self, stability: float, retention: float) -> float:
+        """The days until the chance of recall falls to `retention`."""
+        days: float = stability / self._factor * (retention ** (1 / self._decay) - 1)
+        return days

@@ -1,0 +1,51 @@
+"""Looking cards up."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from studyapp.errors import StudyError, unknown_name
+from studyapp.store.database import Database
+from studyapp.store.rows import ENTRY_COLUMNS, Entry, read_entry
+from studyapp.store.selection import Selection, condition
+
+
+def find(database: Database, card_id: str) -> Entry | None:
+    rows = database.rows(f"SELECT {ENTRY_COLUMNS} FROM cards WHERE id = ? AND present", [card_id])
+    return read_entry(rows[0]) if rows else None
+
+
+def no_such_card(database: Database, card_id: str) -> StudyError:
+    """Offers the nearest of the ids that sort beside this one, or that end as it does."""
+    sql = """
+        SELECT * FROM (SELECT id FROM cards WHERE present AND id > ?1 ORDER BY id LIMIT 200)
+        UNION
+        SELECT * FROM (SELECT id FROM cards WHERE present AND id < ?1 ORDER BY id DESC LIMIT 200)
+        UNION
+        SELECT id FROM cards WHERE present AND id IN (SELECT name || '/' || ?1 FROM decks)
+    """
+    nearby = [row[0] for row in database.rows(sql, [card_id])]
+    return unknown_name("card", card_id, nearby, otherwise="'studyapp cards' lists them")
+
+
+def entries(database: Database, selection: Selection) -> Iterator[Entry]:
+    """In deck order."""
+    where, parameters = condition(selection)
+    sql = f"SELECT {ENTRY_COLUMNS} FROM cards WHERE {where} ORDER BY deck, position"
+    return map(read_entry, database.stream(sql, parameters))
+
+
+def entries_by_key(database: Database, keys: Sequence[int]) -> list[Entry]:
+    """In the order given."""
+    sql = f"""
+        SELECT {ENTRY_COLUMNS}
+        FROM (SELECT key AS place, value AS wanted FROM json_each(?)) JOIN cards ON key = wanted
+        WHERE present ORDER BY place
+    """
+    return [read_entry(row) for row in database.rows(sql, [json.dumps(keys)])]
+
+
+def active_keys(database: Database, selection: Selection) -> list[int]:
+    """Of the cards that are not suspended, in deck order."""
+    where, parameters = condition(selection)
+    sql = f"SELECT key FROM cards WHERE {where} AND NOT suspended ORDER BY deck, position"
+    return [key for (key,) in database.stream(sql, parameters)]

@@ -1,0 +1,139 @@
+"""The connection: opening it, transactions, and SQLite's failures in the user's words."""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from studyapp.errors import StudyError
+from studyapp.store import migrations
+
+FILE_NAME = "store.sqlite"
+_PATIENCE = 30  # Seconds to wait for another process's write, such as a large import.
+
+_DAMAGED = "the store is damaged; 'studyapp restore' brings back a backup and keeps this file"
+_UNWRITABLE = "the store cannot be written; check the permissions of this file and its folder"
+_EXPLANATIONS = {
+    sqlite3.SQLITE_BUSY: "another studyapp is writing; try again when it has finished",
+    sqlite3.SQLITE_CANTOPEN: _UNWRITABLE,
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_FULL: "the disk is full; free some space and try again",
+    sqlite3.SQLITE_IOERR: "the disk refused a read or a write; check it and its free space",
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+    sqlite3.SQLITE_READONLY: _UNWRITABLE,
+}
+
+
+def _code(error: sqlite3.Error) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def explained(path: Path, error: sqlite3.Error) -> StudyError:
+    return StudyError(f"{path}: {_EXPLANATIONS.get(_code(error), error)}")
+
+
+class Database:
+    """One connection, for one thread. Any SQLite failure is raised as a `StudyError`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            self.connection = sqlite3.connect(self.path, timeout=_PATIENCE, isolation_level=None)
+        except sqlite3.Error as error:
+            raise explained(self.path, error) from error
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def _prepare(self) -> None:
+        version = self.value("PRAGMA user_version")
+        if version > migrations.VERSION:
+            raise StudyError(f"{self.path}: a newer studyapp wrote this store; upgrade to open it")
+        # fullfsync makes macOS flush the drive's cache, as the others already do.
+        for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
+            self.rows(f"PRAGMA {pragma}")
+        if version == migrations.VERSION:
+            return
+        if version:
+            from studyapp.store.backups import back_up
+
+            back_up(self, f"before-v{migrations.VERSION}")
+        self._use_wal()
+        with self.transaction():
+            migrations.migrate(self.connection)
+
+    def _use_wal(self) -> None:
+        # SQLite does not wait for this lock by itself, and two first starts can collide.
+        deadline = time.monotonic() + _PATIENCE
+        while True:
+            try:
+                self.connection.execute("PRAGMA journal_mode = WAL").fetchall()
+                return
+            except sqlite3.Error as error:
+                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise explained(self.path, error) from error
+                time.sleep(0.02)
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        """Runs one statement, reading or writing, and gives all its rows."""
+        try:
+            return self.connection.execute(sql, parameters).fetchall()
+        except sqlite3.Error as error:
+            raise explained(self.path, error) from error
+
+    def stream(self, sql: str, parameters: Sequence[object] = ()) -> Iterator[Any]:
+        """Rows one at a time, where there may be very many, or few are wanted."""
+        try:
+            yield from self.connection.execute(sql, parameters)
+        except sqlite3.Error as error:
+            raise explained(self.path, error) from error
+
+    def value(self, sql: str, parameters: Sequence[object] = ()) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(sql, parameters)
+        return rows[0][0] if rows else None
+
+    def insert(self, sql: str, parameters: Sequence[object] = ()) -> int:
+        """Runs an INSERT and gives the new row's id."""
+        self.rows(sql, parameters)
+        return int(self.value("SELECT last_insert_rowid()"))
+
+    def write_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with self.transaction():
+            self.connection.executemany(sql, rows)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, and on disk when it ends. An inner one is part of the outer."""
+        outermost = not self.connection.in_transaction
+        try:
+            if outermost:
+                self.connection.execute("BEGIN IMMEDIATE")
+            yield
+            if outermost:
+                self.connection.commit()
+        except sqlite3.Error as error:
+            raise explained(self.path, error) from error
+        finally:
+            if outermost and self.connection.in_transaction:
+                self.connection.rollback()
+
+    def outside_changes(self) -> int:
+        """A number that changes whenever another connection has written."""
+        return int(self.value("PRAGMA data_version"))
+
+    def recall(self, key: str) -> str | None:
+        """A small fact kept by `remember`."""
+        text: str | None = self.value("SELECT value FROM meta WHERE key = ?", [key])
+        return text
+
+    def remember(self, key: str, value: str) -> None:
+        self.rows("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, value])

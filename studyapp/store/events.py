@@ -1,0 +1,94 @@
+"""The log of reviews and other events, and the card states that follow from it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from studyapp.schedule.state import Event, State
+from studyapp.store.database import Database
+from studyapp.store.rows import STATE_COLUMNS
+
+_EVENT_COLUMNS = ", ".join(f"events.{name}" for name in Event._fields)
+_APPEND = f"""
+    INSERT INTO events (card, {", ".join(Event._fields)}, was, predicted)
+    VALUES ({", ".join("?" * (len(Event._fields) + 3))})
+"""
+_SAVE_STATE = f"""
+    UPDATE cards SET ({STATE_COLUMNS}) = ({", ".join("?" * len(State._fields))}) WHERE key = ?
+"""
+
+
+class Logged(NamedTuple):
+    """An event, with the phase that its card was in and the recall that was predicted."""
+
+    key: int
+    event: Event
+    was: int
+    predicted: float | None
+
+
+class Receipt(NamedTuple):
+    """Names one logged event, so that it can be undone."""
+
+    card_id: str
+    at: int
+    row: int
+
+
+def keyed_state(database: Database, card_id: str) -> tuple[int, State] | None:
+    rows = database.rows(
+        f"SELECT key, {STATE_COLUMNS} FROM cards WHERE id = ? AND present", [card_id]
+    )
+    return (rows[0][0], State._make(rows[0][1:])) if rows else None
+
+
+def append(database: Database, logged: Logged) -> int:
+    return database.insert(_APPEND, (logged.key, *logged.event, logged.was, logged.predicted))
+
+
+def replace_log(database: Database, key: int, log: Iterable[Logged]) -> None:
+    database.rows("DELETE FROM events WHERE card = ?", [key])
+    database.write_many(_APPEND, ((key, *each.event, each.was, each.predicted) for each in log))
+
+
+def save_states(database: Database, states: Iterable[tuple[int, State]]) -> None:
+    database.write_many(_SAVE_STATE, ((*state, key) for key, state in states))
+
+
+def remove(database: Database, receipt: Receipt) -> int | None:
+    """Deletes the event if it is still there, and gives its card's key."""
+    where, parameters = "WHERE id = ? AND at = ?", [receipt.row, receipt.at]
+    key: int | None = database.value(f"SELECT card FROM events {where}", parameters)
+    database.rows(f"DELETE FROM events {where}", parameters)
+    return key
+
+
+def latest(database: Database, day: int) -> Receipt | None:
+    """The last event of that day."""
+    sql = """
+        SELECT cards.id, at, events.id FROM events JOIN cards ON key = card
+        WHERE day = ? ORDER BY events.id DESC LIMIT 1
+    """
+    return next(map(Receipt._make, database.rows(sql, [day])), None)
+
+
+def log_of(database: Database, key: int) -> list[Event]:
+    sql = f"SELECT {_EVENT_COLUMNS} FROM events WHERE card = ? ORDER BY id"
+    return list(map(Event._make, database.rows(sql, [key])))
+
+
+def all_logs(database: Database) -> Iterator[tuple[int, list[Event]]]:
+    """Each card's key and its events."""
+    rows = database.stream(f"SELECT card, {_EVENT_COLUMNS} FROM events ORDER BY card, id")
+    for key, log in groupby(rows, itemgetter(0)):
+        yield key, [Event._make(row[1:]) for row in log]
+
+
+def whole_log(database: Database) -> Iterator[tuple[str, Event]]:
+    """Every event with its card's id, in order of time."""
+    sql = f"""
+        SELECT cards.id, {_EVENT_COLUMNS} FROM events JOIN cards ON key = card
+        ORDER BY at, events.id
+    """
+    return ((row[0], Event._make(row[1:])) for row in database.stream(sql))
