@@ -1,0 +1,66 @@
+"""The worker's process, and the pipes to it."""
+
+import asyncio
+import os
+import sys
+from pathlib import Path
+from subprocess import DEVNULL, PIPE
+from typing import Self
+
+from studyapp.worker.leash import Leash
+
+MAX_REPLY_BYTES = 64 * 2**20
+
+# Small fits run faster on one thread, and leave a core for the interface.
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+# With -P, a numpy.py in the current folder (which may be a stranger's deck) is never imported.
+_SERVE = "import sys; sys.path.append(sys.argv[1]); import studyapp.worker.serve as s; s.main()"
+_COMMAND = (sys.executable, "-P", "-c", _SERVE, str(Path(__file__).parents[2]))
+
+
+class WorkerProcess:
+    def __init__(self, process: asyncio.subprocess.Process, leash: Leash) -> None:
+        assert process.stdin and process.stdout
+        self._process, self._requests, self._replies = process, process.stdin, process.stdout
+        self._leash = leash
+        self.owes_reply = False
+
+    @classmethod
+    async def start(cls) -> Self:
+        leash = Leash()
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *_COMMAND,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=DEVNULL,
+                env=os.environ | _ONE_THREAD,
+                limit=MAX_REPLY_BYTES,
+                **leash.process_options,
+            )
+        except BaseException:
+            leash.pull()
+            raise
+        leash.attach(process.pid)
+        return cls(process, leash)
+
+    @property
+    def alive(self) -> bool:
+        return self._process.returncode is None
+
+    def send(self, request: str) -> None:
+        self.owes_reply = True
+        self._requests.write(f"{request}\n".encode())
+
+    async def receive(self) -> bytes:
+        """The reply, or nothing if the process has died."""
+        line = await self._replies.readline()
+        self.owes_reply = False
+        return line
+
+    async def kill(self) -> None:
+        self._leash.pull()
+        self._requests.close()
+        await self._process.wait()
