@@ -1,0 +1,154 @@
+"""Which ensembles can be trained in parallel?
+
+Each member has a seed of its own. We train the ensemble in order, then in a shuffled order, then
+on several threads at once, and count the members that come out differently.
+
+A bagged tree needs only its sample, so none changes. A boosted tree is fitted to what the earlier
+trees left unexplained, so leaving out one early tree changes those that follow.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+from numpy.random import Generator
+
+from studyapp.lab import (
+    Claim,
+    Conclusion,
+    Control,
+    Frame,
+    Grid,
+    Integer,
+    OneOf,
+    Run,
+    Solver,
+    above,
+    near,
+)
+
+from ._bags import draw_rows
+from ._data import Array, friedman_sample, seed_from
+from ._trees import Grower, predict
+
+solver = Solver(
+    title="Training in parallel",
+    knobs={
+        "method": OneOf(["bagging", "boosting"], "Ensemble to reorder and to share out"),
+        "workers": Integer(4, 1, 8, "Threads that fit members at once"),
+        "rows": Integer(200, 50, 3000, "Training rows"),
+    },
+    claims={
+        "order-free": Claim(
+            "Bagged trees come out the same in whatever order they are trained",
+            "changed",
+            "members changed",
+        ),
+        "workers-agree": Claim(
+            "Bagged trees come out the same when several are trained at once",
+            "schedule",
+            "members changed",
+        ),
+        "boosting-depends": Claim(
+            "Leaving out one early boosted tree changes the trees after it",
+            "left-out",
+            "share of later trees changed",
+        ),
+    },
+    controls={
+        "boosting": Control(
+            {"method": "boosting"},
+            breaks="order-free",
+            why="Each boosted tree is fitted to what the trees before it left over",
+        ),
+    },
+)
+
+MEMBERS, RATE = 24, 0.3
+LEGEND = ["same", "changed"]
+
+
+@solver.experiment
+def run(rng: Generator, method: str, workers: int, rows: int) -> Run:
+    X, y = friedman_sample(rng, rows)
+    seeds = [seed_from(rng) for _ in range(MEMBERS)]
+
+    def fit(member: int, method: str, unexplained: Array) -> Array:
+        own = np.random.default_rng(seeds[member])
+        if method == "boosting":
+            return predict(Grower(own).regressor(X, unexplained, max_depth=3), X)
+        drawn = draw_rows(own, rows, 1)[0]
+        return predict(Grower(own).regressor(X[drawn], y[drawn], max_depth=3), X)
+
+    def stages(method: str, order: Sequence[int], at_once: int = 1) -> Iterator[Array]:
+        """The members' predictions after each step. Those in one step cannot see each other."""
+        fitted = np.zeros((MEMBERS, rows))
+        with ThreadPoolExecutor(at_once) as pool:
+            for start in range(0, len(order), at_once):
+                batch = list(order[start : start + at_once])
+                job = partial(
+                    fit, method=method, unexplained=y - y.mean() - RATE * fitted.sum(axis=0)
+                )
+                fitted[batch] = list(pool.map(job, batch))
+                yield fitted
+
+    def train(method: str, order: Sequence[int]) -> Array:
+        return list(stages(method, order))[-1]
+
+    in_order = range(MEMBERS)
+    usual = train(method, in_order)
+    steps = math.ceil(MEMBERS / workers)
+    for step, fitted in enumerate(stages(method, in_order, workers), 1):
+        threaded = _changed(fitted, usual)[: step * workers]
+        slots = np.pad(threaded, (0, steps * workers - len(threaded)), constant_values=2)
+        schedule = slots.reshape(steps, workers).T
+        yield Frame(
+            "schedule",
+            Grid(
+                f"{MEMBERS} members in {steps} steps", "step", "worker", schedule, [*LEGEND, "idle"]
+            ),
+        )
+
+    for fitted in stages(method, rng.permutation(MEMBERS).tolist()):
+        shuffled = np.where(fitted.any(axis=1), _changed(fitted, usual), 2)
+        yield Frame(
+            "changed",
+            Grid(
+                f"{method.capitalize()} in a shuffled order",
+                "member",
+                "",
+                [shuffled],
+                [*LEGEND, "waiting"],
+            ),
+        )
+
+    skipped = {}
+    for each in ("bagging", "boosting"):
+        skipped[each] = _changed(train(each, [0, *in_order[2:]]), train(each, in_order))
+        skipped[each][1] = 2
+    yield Frame(
+        "left-out",
+        Grid(
+            "Bagging above, boosting below",
+            "member",
+            "method",
+            [*skipped.values()],
+            [*LEGEND, "left out"],
+        ),
+    )
+
+    yield near("order-free", shuffled.sum(), 0, within=0)
+    yield near("workers-agree", threaded.sum(), 0, within=0)
+    yield above("boosting-depends", skipped["boosting"][2:].mean(), 0.9)
+    yield Conclusion(
+        f"With {method}, shuffling the order changed {shuffled.sum()} of {MEMBERS} trees, and "
+        f"fitting {workers} at a time changed {threaded.sum()}; without its second tree, boosting "
+        f"changed {skipped['boosting'][2:].sum()} of the {MEMBERS - 2} that follow."
+    )
+
+
+def _changed(members: Array, usual: Array) -> Array:
+    """1 for each member whose predictions differ from the usual ones, and otherwise 0."""
+    return np.asarray((members != usual).any(axis=1), dtype=int)

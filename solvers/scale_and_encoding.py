@@ -1,0 +1,165 @@
+"""Which preprocessing can trees do without?
+
+First we stretch one of two features and refit a tree, a forest and nearest neighbours. A split
+depends only on the order of a feature's values, so the trees do not notice; distances change, so
+the neighbours do. Stretching by a power of two keeps the arithmetic exact.
+
+Then we give a shallow tree a category with twenty levels. It refuses the raw names, and how well
+it does depends on how they are turned into numbers.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from sklearn.base import clone
+from sklearn.datasets import make_moons
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from studyapp.lab import (
+    Bars,
+    Claim,
+    Conclusion,
+    Control,
+    Frame,
+    Integer,
+    OneOf,
+    Plot,
+    Regions,
+    Run,
+    Solver,
+    Text,
+    above,
+    below,
+    near,
+)
+
+from ._data import Array, seed_from
+from ._measure import mse
+
+solver = Solver(
+    title="Scale, rotation and categories",
+    knobs={
+        "change": OneOf(["rescale", "rotate"], "Stretch one feature, or turn both by 45°"),
+        "doublings": Integer(6, 0, 12, "Times that the stretched feature is doubled"),
+        "depth": Integer(2, 1, 20, "Depth of the tree that is given the category"),
+    },
+    claims={
+        "trees-ignore-scale": Claim(
+            "Rescaling a feature changes no prediction of a tree or a forest",
+            "changed",
+            "share changed",
+        ),
+        "neighbours-change": Claim(
+            "The same rescaling changes many nearest-neighbour predictions",
+            "neighbours",
+            "share changed",
+        ),
+        "strings-refused": Claim(
+            "scikit-learn's ordinary trees refuse a category given as text",
+            "strings",
+            "fits refused",
+        ),
+        "coding-matters": Claim(
+            "A shallow tree's error depends on how a category is coded",
+            "codings",
+            "error, ordered ÷ arbitrary",
+        ),
+    },
+    controls={
+        "rotate": Control(
+            {"change": "rotate"},
+            breaks="trees-ignore-scale",
+            why="Trees cut along the axes, and a rotation gives them different axes",
+        ),
+        "deep-tree": Control(
+            {"depth": 20},
+            breaks="coding-matters",
+            why="A deep tree can isolate every level under any coding",
+        ),
+    },
+)
+
+LEVELS, X_RANGE, Y_RANGE = 20, (-1.5, 2.5), (-1.0, 1.5)
+
+
+@solver.experiment
+def run(rng: Generator, change: str, doublings: int, depth: int) -> Run:
+    X, y = make_moons(200, noise=0.25, random_state=seed_from(rng))
+    across, up = np.meshgrid(np.linspace(*X_RANGE, 48), np.linspace(*Y_RANGE, 32))
+    grid = np.column_stack([across.ravel(), up.ravel()])
+    matrix = (
+        np.diag([2.0**doublings, 1])
+        if change == "rescale"
+        else np.array([[1, 1], [-1, 1]]) / np.sqrt(2)
+    )
+
+    models: dict[str, Any] = {
+        "tree": DecisionTreeClassifier(random_state=seed_from(rng)),
+        "forest": RandomForestClassifier(20, random_state=seed_from(rng)),
+        "neighbours": KNeighborsClassifier(),
+    }
+    changed = {}
+    for name, model in models.items():
+        before = clone(model).fit(X, y).predict(grid)
+        after = clone(model).fit(X @ matrix, y).predict(grid @ matrix)
+        changed[name] = np.mean(before != after)
+        classes = np.where(before == after, before, 2).reshape(across.shape)
+        regions = Regions(["class 0", "class 1", "changed"], classes, X_RANGE, Y_RANGE)
+        yield Frame(name, Plot(f"{name.capitalize()}, after we {change}", "x₁", "x₂", [regions]))
+        yield Frame(
+            "changed",
+            Bars(
+                f"Predictions changed: {change}",
+                "share",
+                [*changed],
+                {"changed": [*changed.values()]},
+            ),
+        )
+    yield near("trees-ignore-scale", max(changed["tree"], changed["forest"]), 0, within=0)
+    yield above("neighbours-change", changed["neighbours"], 0.1)
+
+    yield from _categories(rng, depth)
+    yield Conclusion(
+        f"Choosing to {change} changed {changed['tree']:.0%} of the tree's predictions, "
+        f"{changed['forest']:.0%} of the forest's and {changed['neighbours']:.0%} of the neighbours'."
+    )
+
+
+def _categories(rng: Generator, depth: int) -> Run:
+    effects = rng.permutation(np.linspace(-2, 2, LEVELS))
+    level, level_test = rng.integers(LEVELS, size=(2, 1000))
+    y, y_test = (effects[each] + rng.normal(0, 0.3, 1000) for each in (level, level_test))
+    tree = DecisionTreeRegressor(max_depth=depth, random_state=seed_from(rng))
+
+    refusal = ""
+    try:
+        tree.fit([[f"town {each}"] for each in level], y)
+    except ValueError as error:
+        refusal = f"ValueError: {error}"
+    yield Frame(
+        "strings", Text("Fitting a tree to names", refusal.replace(": ", ":\n") or "Accepted")
+    )
+    yield near("strings-refused", bool(refusal), 1, within=0)
+
+    training_means = np.bincount(level, y) / np.bincount(level)
+    codings: dict[str, Array] = {  # One row of numbers for each level.
+        "arbitrary": np.arange(LEVELS)[:, None],
+        "one-hot": np.eye(LEVELS),
+        "ordered by mean": training_means[:, None],
+    }
+    errors = {}
+    for name, code in codings.items():
+        errors[name] = mse(tree.fit(code[level], y).predict(code[level_test]), y_test)
+        yield Frame(
+            "codings",
+            Bars(
+                f"Coding for a tree of depth {depth}",
+                "test MSE",
+                [*errors],
+                {"MSE": [*errors.values()]},
+            ),
+        )
+    yield below("coding-matters", errors["ordered by mean"] / errors["arbitrary"], 0.6)
