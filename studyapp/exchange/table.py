@@ -1,0 +1,211 @@
+"""Tables as people save them (CSV, TSV and XLSX), and CSV that is safe in a spreadsheet."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from studyapp.errors import StudyError
+from studyapp.exchange.source import Source, read_source
+from studyapp.text import MAX_TEXT_BYTES, read_bytes
+
+Row = tuple[int, list[str]]  # The line or sheet row on which it starts, and its cells.
+# The columns of one kind of table. A mapping gives each column its other accepted names.
+Layout = Sequence[str] | Mapping[str, Sequence[str]]
+
+_SEPARATORS = "\t;,|"
+_ROWS_SAMPLED = 200
+_ROWS_ABOVE_HEADER = 20
+_SEP_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+# A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
+_FORMULA = re.compile(r"(?:' ?)*+[=+\-@]")
+
+
+class Table(NamedTuple):
+    """Cells have no space around them. Blank rows, and empty cells that end a row, are left out."""
+
+    name: str  # For messages: the file, and the sheet of a workbook.
+    rows: list[Row]
+    sheet: str = ""
+    assumed: str = ""  # The encoding, where it had to be assumed.
+
+
+class Header(NamedTuple):
+    position: int  # Its place in the table's rows.
+    columns: dict[str, int]  # Where each wanted column is.
+
+
+class Record(NamedTuple):
+    line: int
+    cells: dict[str, str]  # Every column of the layout that was found; "" where a row is short.
+    surplus: list[str]  # Cells past the last heading, as an unquoted separator leaves.
+
+
+def read_records(
+    path: Path, *layouts: Layout, optional: Layout = (), encoding: str | None = None
+) -> list[Record]:
+    """The rows under the header of the first layout that the file has."""
+    for table in read_tables(read_bytes(path), str(path), layouts, encoding=encoding):
+        for layout in layouts:
+            if header := find_header(table.rows, layout, optional):
+                width = len(table.rows[header.position][1])
+                return [
+                    Record(line, picked(cells, header.columns), cells[width:])
+                    for line, cells in table.rows[header.position + 1 :]
+                ]
+    wanted = " or ".join(f"'{','.join(layout)}'" for layout in layouts)
+    raise StudyError(f"{path}: no header row names the columns; start the table with {wanted}")
+
+
+def picked(cells: Sequence[str], columns: Mapping[str, int]) -> dict[str, str]:
+    return {name: cells[at] if at < len(cells) else "" for name, at in columns.items()}
+
+
+def read_tables(
+    data: bytes, name: str, layouts: Sequence[Layout] = (), *, encoding: str | None = None
+) -> list[Table]:
+    """Each sheet of a workbook, or the one table of a text file."""
+    if data.startswith(b"PK\3\4"):
+        from studyapp.exchange.workbook import read_sheets
+
+        return [Table(f"{name}, sheet {s}", rows, s) for s, rows in read_sheets(data, name)]
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise StudyError(f"{name}: an old or password-protected workbook; save it as .xlsx or .csv")
+    return [text_table(read_source(data, name, encoding), layouts)]
+
+
+def text_table(source: Source, layouts: Sequence[Layout] = (), separator: str = "") -> Table:
+    """`layouts` are the headers to expect, which help to tell the separator."""
+    text = source.text
+    if stated := _SEP_LINE.match(text):
+        separator = separator or stated[1]
+        text = "\n" * stated[0].count("\n") + text[stated.end() :]
+    separator = separator or _separator(text, source.name, layouts)
+    try:
+        rows = list(_rows(text, separator, source.name))
+    except StudyError:
+        if separator != "\t":
+            raise
+        # Text pasted with tabs is seldom quoted, so its quotation marks are its own.
+        rows = list(_rows(text, separator, source.name, quoted=False))
+    if "'" in text:
+        for _, cells in rows:
+            cells[:] = map(_unguarded, cells)
+    return Table(source.name, rows, assumed=source.assumed)
+
+
+def _rows(text: str, separator: str, name: str, *, quoted: bool = True) -> Iterator[Row]:
+    csv.field_size_limit(MAX_TEXT_BYTES)
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=separator != " ",
+        strict=True,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if cells := trimmed(cells):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise StudyError(
+            f"{name}:{line}: a cell opens a quotation mark and does not end by closing it;"
+            ' put the whole cell in quotation marks, and double those inside it ("")'
+        ) from error
+
+
+def trimmed(cells: Iterable[str]) -> list[str]:
+    kept = list(map(str.strip, cells))
+    while kept and not kept[-1]:
+        kept.pop()
+    return kept
+
+
+def _separator(text: str, name: str, layouts: Sequence[Layout]) -> str:
+    sample = text[:200_000]
+    fits = {mark: _fit(sample, mark, layouts) for mark in _SEPARATORS if mark in sample}
+    best = [mark for mark, fit in fits.items() if fit == max(fits.values()) and any(fit)]
+    if best[:2] == [";", ","]:
+        raise StudyError(
+            f"{name}: both ';' and ',' could separate the columns;"
+            " add a header row, or a first line such as sep=;"
+        )
+    return best[0] if best else ","
+
+
+def _fit(sample: str, separator: str, layouts: Sequence[Layout]) -> tuple[float, ...]:
+    """Evidence that this is the separator, the weightiest first."""
+    rows: list[Row] = []
+    try:
+        rows.extend(islice(_rows(sample, separator, ""), _ROWS_SAMPLED))
+    except StudyError:
+        if len(rows) < 2:
+            rows = list(islice(_rows(sample, separator, "", quoted=False), _ROWS_SAMPLED))
+    # A cut through a quoted cell leaves half of its quotation marks on each side.
+    split = [cells for _, cells in rows if len(cells) > 1 and not _cuts_quotes(cells)]
+    if not split:
+        return (0,)
+    share = len(split) / len(rows)
+    commonest = Counter(map(len, split)).most_common(1)[0][1]
+    # In prose and in numbers, punctuation has a space after it or digits around it.
+    mark = re.escape(separator)
+    in_prose = len(re.findall(rf"{mark} |\d{mark}\d", sample)) / sample.count(separator)
+    return (
+        any(find_header(rows, layout) for layout in layouts),
+        separator == "\t" and share >= 0.5,
+        round(share + commonest / len(rows) / 2 - in_prose / 2 - (separator == "|") / 4, 2) + 1,
+    )
+
+
+def _cuts_quotes(cells: list[str]) -> bool:
+    return any(re.search(r'[,;\t]"[^"]*$', cell) and cell.count('"') % 2 for cell in cells[:-1])
+
+
+def find_header(rows: Sequence[Row], wanted: Layout, optional: Layout = ()) -> Header | None:
+    """The first row that names all the wanted columns, in any order, case and spacing."""
+    for position, (_, cells) in enumerate(rows[:_ROWS_ABOVE_HEADER]):
+        headings = [heading_key(cell) for cell in cells]
+        columns = _columns(headings, wanted)
+        if len(set(columns.values())) == len(wanted):
+            return Header(position, _columns(headings, optional) | columns)
+    return None
+
+
+def _columns(headings: list[str], layout: Layout) -> dict[str, int]:
+    found = {}
+    for name in layout:
+        names = map(heading_key, [name, *(layout[name] if isinstance(layout, Mapping) else ())])
+        if (key := next((key for key in names if key in headings), None)) is not None:
+            found[name] = headings.index(key)
+    return found
+
+
+def heading_key(heading: str) -> str:
+    return re.sub(r"[\s_:.*-]+", "", heading.casefold())
+
+
+def csv_bytes(rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:
+    """A table in which a spreadsheet finds no formula. The byte-order mark tells Excel of UTF-8."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([_guarded(c.strip()) if isinstance(c, str) else c for c in r] for r in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _guarded(cell: str) -> str:
+    if not _FORMULA.match(cell):
+        return cell
+    # The space tells our apostrophe from one that opens a quotation such as '-ing'.
+    return f"' {cell}" if "'" in cell else f"'{cell}"
+
+
+def _unguarded(cell: str) -> str:
+    if cell[:1] == "'" and _guarded(bare := cell[1:].lstrip(" ")) == cell:
+        return bare
+    return cell
