@@ -1,6 +1,7 @@
 """Cloze deletions: `{{c1::text}}` and `{{c1::text::hint}}`."""
 
 import re
+from bisect import bisect_right
 from typing import NamedTuple
 
 from studyapp.deck.spans import masked, spans
@@ -25,9 +26,9 @@ class Deletion(NamedTuple):
     hint: str
 
 
-def has_deletion(text: str) -> bool:
-    """Whether a deletion opens outside code."""
-    return "{{" in text and bool(_OPENER.search(masked(text, maths=False)))
+def has_deletion(text: str, *, in_code: bool = False) -> bool:
+    """Whether a deletion opens outside code or, with `in_code`, anywhere."""
+    return "{{" in text and bool(_OPENER.search(text if in_code else masked(text, maths=False)))
 
 
 def deletions(text: str) -> list[Deletion]:
@@ -66,7 +67,7 @@ def _deletion(text: str, opener: re.Match[str], end: int, closed: list[Deletion]
 def faces(text: str) -> dict[int, tuple[str, str]]:
     """For each number: the text with those deletions blanked, and what they hide."""
     found = deletions(text)
-    maths = [span for span in spans(text) if span.kind != "code"]
+    maths_edges = [e for span in spans(text) if span.kind != "code" for e in (span.start, span.end)]
 
     def shown(start: int, end: int, hidden: int | None) -> tuple[str, list[str]]:
         edits: list[tuple[int, int, str]] = []
@@ -78,7 +79,7 @@ def faces(text: str) -> dict[int, tuple[str, str]]:
                 edits += [(each.start, each.text_start, ""), (each.text_end, each.end, "")]
                 continue
             answer = shown(each.text_start, each.text_end, None)[0].strip()
-            in_maths = any(span.start < each.start < span.end for span in maths)
+            in_maths = bisect_right(maths_edges, each.start) % 2
             answers.append(f"${answer}$" if in_maths else answer)
             blank = f"[{each.hint}]" if each.hint else BLANK
             edits.append((each.start, each.end, rf"\text{{{blank}}}" if in_maths else blank))

@@ -12,6 +12,9 @@ LABELLED = re.compile(r"[ \t]*+(?:[-*+][ \t]+)?(\\*)(also|not|why):[ \t]*(.*)", 
 _TASK = re.compile(r"\[([ xX]?)\]\s*(.*)", re.DOTALL)
 _ARROW = re.compile(r"(?<!\\)(?:->|→)")
 _SPACED_ARROW = re.compile(r"\s->\s")
+# The way to part two sides whose stray ` or $ would pair up across the arrow.
+_LEADING_ARROW = re.compile(r"\n-> ")
+POINT_LABEL = re.compile(r"\\*+(?:also|not|extra):", re.IGNORECASE)
 
 
 class BrokenCard(ValueError):
@@ -43,7 +46,7 @@ class _Item:
 def _items(body: str, first_line: int, labels: tuple[str, ...] = ()) -> list[_Item]:
     items: list[_Item] = []
     after_blank = False
-    for number, line in enumerate(body.split("\n"), first_line):
+    for number, line in enumerate(dedent(body).split("\n"), first_line):
         labelled = LABELLED.fullmatch(line) if items else None
         if labelled and labelled[2].lower() not in labels:
             labelled = None
@@ -67,6 +70,10 @@ def read_points(body: str, line: int) -> tuple[KeyPoint, ...]:
     for item in _items(body, line, ("also", "not")):
         extra = item.text[:6].lower() == "extra:"
         text = item.text[6:].strip() if extra else item.text
+        if not text:
+            raise BrokenCard("an empty key point; fill it in or delete it", item.line)
+        if POINT_LABEL.match(text):
+            text = text.removeprefix("\\")
         points.append(KeyPoint(text, item.texts("also"), item.texts("not"), extra))
     return tuple(points)
 
@@ -89,7 +96,9 @@ def read_pairs(body: str, line: int) -> tuple[tuple[str, str], ...]:
     pairs = []
     for item in _items(body, line):
         plain = masked(item.text)
-        arrow = _SPACED_ARROW.search(plain) or _ARROW.search(plain)
+        arrow = (
+            _SPACED_ARROW.search(plain) or _LEADING_ARROW.search(item.text) or _ARROW.search(plain)
+        )
         sides = (item.text[: arrow.start()], item.text[arrow.end() :]) if arrow else ("", "")
         left, right = (side.strip().replace("\\->", "->") for side in sides)
         if not left or not right:

@@ -2,13 +2,17 @@
 
 import math
 import re
+from functools import lru_cache
+from textwrap import dedent
 from typing import cast
 
 from studyapp.deck import cloze, lists, syntax
 from studyapp.deck.lists import BrokenCard
 from studyapp.deck.model import KINDS, NO_DETAILS, Details, Finding, Kind, Note, TopicFile, Value
+from studyapp.text import clean
 
 MAX_CARD_CHARACTERS = 200_000
+MAX_FRONT_MATTER_CHARACTERS = 100_000
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _ID = re.compile(syntax.ID)
@@ -32,14 +36,17 @@ def parse_topic(text: str, file: str) -> TopicFile:
     text = "\n" + text
     line -= 1
     groups: list[list[re.Match[str]]] = []
+    unclosed = None  # The first such fence above the cards.
     for mark in syntax.marks(text):
         if mark["card"]:
             groups.append([mark])
         elif groups:
             groups[-1].append(mark)
         elif mark["fence"]:
-            at = line + text.count("\n", 0, mark.end())
-            findings.append(Finding(file, at, "error", _unclosed(mark)))
+            unclosed = unclosed or mark
+    if unclosed:
+        at = line + text.count("\n", 0, unclosed.end())
+        findings.append(Finding(file, at, "error", _unclosed(unclosed)))
     bounds = [group[0].start() for group in groups] + [len(text)]
     notes, counted = [], 0
     for group, end in zip(groups, bounds[1:], strict=True):
@@ -59,19 +66,32 @@ def split_front_matter(
     found = _FRONT_MATTER.match(text)
     if not found or re.search(r"^## ", found[1], re.MULTILINE):
         return {}, text, 1
+    settings: dict[str, object] = {}
+    try:
+        settings = _settings(found[1])
+    except BrokenCard as broken:
+        findings.append(Finding(file, broken.line, "error", str(broken)))
+    return settings, text[found.end() :], 1 + found[0].count("\n")
+
+
+def _settings(source: str) -> dict[str, object]:
+    if len(source) > MAX_FRONT_MATTER_CHARACTERS:
+        limit = f"{MAX_FRONT_MATTER_CHARACTERS:,} characters"
+        raise BrokenCard(f"the front matter is longer than {limit}; shorten it", 1)
     import yaml  # Deferred: most files have no front matter.
 
     try:
         # The base loader keeps `title: No` and `name: 2024` as text.
-        values = yaml.load(found[1], yaml.BaseLoader) or {}
-    except (yaml.YAMLError, RecursionError):
+        values = yaml.load(source, yaml.BaseLoader) or {}
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
         values = None
     if not isinstance(values, dict):
         message = "the front matter is not 'key: value' lines; quote any value that holds a colon"
-        findings.append(Finding(file, 1, "error", message))
-        values = {}
-    settings = {str(key).lower(): value for key, value in values.items()}
-    return settings, text[found.end() :], 1 + found[0].count("\n")
+        raise BrokenCard(message, 1)
+    # A few lines of aliases can stand for gigabytes.
+    if "*" in source and any(isinstance(token, yaml.AliasToken) for token in yaml.scan(source)):
+        raise BrokenCard("the front matter uses a YAML alias; write the value out", 1)
+    return {key.lower(): clean(v) if isinstance(v, str) else v for key, v in values.items()}
 
 
 def _unclosed(fence: re.Match[str]) -> str:
@@ -86,25 +106,37 @@ def _note(text: str, marks: list[re.Match[str]], end: int, line: int) -> Note:
         heading, note_id = heading[: written.start()].rstrip(), written[1].strip()
         if not _ID.fullmatch(note_id):
             raise BrokenCard(f"'{note_id}' is not an id; use letters, digits, - _ and .", line)
+    if (rule := text.rfind(syntax.RULE, marks[-1].end(), end)) >= 0:
+        end = rule if text[rule:end].rstrip() == syntax.RULE else end
     sections, fields = _parts(text, marks, end, line)
     body = syntax.unescape(sections.pop("")[0])
     stated = _stated_kind(*fields["kind"]) if "kind" in fields else None
     if "answer" in sections:
         question, answer = heading + body, syntax.unescape(sections.pop("answer")[0])
-    elif stated in (None, "cloze") and cloze.has_deletion(body):
+    elif stated in (None, "cloze") and cloze.has_deletion(body, in_code=bool(stated)):
         question, answer = heading + body, ""
     else:
         question, answer = heading, body
-    question, answer = question.strip(), answer.strip()
+    question, answer = _trimmed(question), _trimmed(answer)
     if not question:
         raise BrokenCard("the card has no question; write one after '##'", line)
     details = _details(sections, fields) if sections or fields else NO_DETAILS
     kind = _kind(stated, question, details, line)
     if kind in ("recall", "essay") and not (answer or details.points or stated):
         raise BrokenCard("the card has no answer; write one under the question", line)
-    tags = tuple(dict.fromkeys(_commas(fields["tag"][0]))) if "tag" in fields else ()
+    tags = _commas(fields["tag"][0]) if "tag" in fields else ()
     solvers = _links(*fields["solver"]) if "solver" in fields else ()
     return Note(note_id, question, answer, kind, tags, solvers, details, line)
+
+
+def _trimmed(text: str) -> str:
+    """Without the space round it, but with what an indented first line means in Markdown."""
+    if "\n " not in text and "\n\t" not in text:
+        return text.strip()
+    margin = text[: len(text) - len(text.lstrip())].rpartition("\n")[2]
+    if margin.startswith(("    ", "\t")) and text.strip():
+        return margin + text.strip()  # A code block.
+    return (dedent(text) if margin else text).strip()
 
 
 _Parts = dict[str, tuple[str, int]]  # By name: the text, and the line where it starts.
@@ -112,27 +144,29 @@ _Parts = dict[str, tuple[str, int]]  # By name: the text, and the line where it 
 
 def _parts(text: str, marks: list[re.Match[str]], end: int, line: int) -> tuple[_Parts, _Parts]:
     """A card's sections, the unnamed first one included, and its fields."""
-    if len(marks) == 1:
-        return {"": (text[marks[0].end() : end], line)}, {}
-    sections: _Parts = {"": ("", line)}
+    sections: _Parts = {}
     fields: _Parts = {}
-    current = ""
-    for mark, stop in zip(marks, [*(mark.start() for mark in marks[1:]), end], strict=True):
-        if mark["fence"]:
-            raise BrokenCard(_unclosed(mark), line)
-        if mark["section"]:
-            current = mark["section"].lower()
-            if current in sections:
-                raise BrokenCard(f"a second '### {mark['section']}'; merge the two", line)
-            sections[current] = "", line
-        elif mark["field"]:
-            name, value = mark["field"].lower().removesuffix("s"), mark["value"].strip()
+    current, body, first_line, position = "", "", line, marks[0].end()
+    for mark in marks[1:]:
+        passed = text[position : mark.start()]
+        body += passed
+        line += passed.count("\n") + 1
+        position = mark.end()
+        if written := mark["field"]:
+            name, value = written.lower().removesuffix("s"), mark["value"].strip()
             if name in fields and name not in ("tag", "solver"):
-                raise BrokenCard(f"a second '{mark['field']}:'; delete one, {_AS_TEXT}", line)
+                raise BrokenCard(f"a second '{written}:'; delete one, {_AS_TEXT}", line)
             fields[name] = f"{fields[name][0]},{value}" if name in fields else value, line
-        following = text[mark.end() : stop]
-        sections[current] = sections[current][0] + following, sections[current][1]
-        line += following.count("\n") + 1
+            if current not in ("", "answer"):
+                body += "\n"  # So that a list's later items keep their line numbers.
+        elif written := mark["section"]:
+            sections[current] = body, first_line
+            current, body, first_line = written.lower(), "", line
+            if current in sections:
+                raise BrokenCard(f"a second '### {written}'; merge the two", line)
+        else:
+            raise BrokenCard(_unclosed(mark), line)
+    sections[current] = body + text[position:end], first_line
     return sections, fields
 
 
@@ -189,12 +223,13 @@ def _stated_kind(written: str, line: int) -> Kind:
     return cast(Kind, written.lower())
 
 
-def _commas(written: str) -> list[str]:
-    return [name for part in written.split(",") if (name := part.strip())]
+@lru_cache(maxsize=1024)  # Most cards repeat another's tags.
+def _commas(written: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for part in written.split(",") if (name := part.strip())))
 
 
 def _links(written: str, line: int) -> tuple[str, ...]:
-    links = tuple(_commas(written))
+    links = _commas(written)
     for link in links:
         if not _LINK.fullmatch(link):
             raise BrokenCard(
@@ -217,6 +252,9 @@ def _value(written: str, line: int) -> Value:
         if found[4] and not found[2]:
             tolerance *= abs(number)  # "200 ± 5%" is relative; "36.8% ± 1%" is in points.
         tolerance /= 100 if found[2] or found[4] else 1
+        if found[2] or found[4]:
+            # 7.1% is 0.071, not 0.07099999999999999.
+            number, tolerance = (float(f"{part:.15g}") for part in (number, tolerance))
         if math.isfinite(number + tolerance):
             return Value(number, tolerance)
     raise BrokenCard(f"'{written}' is not a value; write it as 0.368 ± 0.005, {_AS_TEXT}", line)

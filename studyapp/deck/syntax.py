@@ -15,7 +15,9 @@ _FLAGS = re.MULTILINE | re.VERBOSE | re.IGNORECASE | re.ASCII
 # A leading newline in place of ^ lets the regex engine skip ahead, several times faster.
 _MARK = re.compile(rf"\n(?:{_STRUCTURE})$", _FLAGS)
 _ESCAPABLE = re.compile(rf"\n(?P<slashes>\\*+)(?:{_STRUCTURE})$", _FLAGS)
+_LONGEST_FENCE = 16  # Longer ones count as this long.
 
+RULE = "\n\n---"  # At the end of a card, it only sets the cards apart.
 ID = r"\w[\w.-]*"
 HEADING_ID = re.compile(r"\{#([^{}\n]*)\}$")
 
@@ -26,28 +28,36 @@ def marks(text: str, pattern: re.Pattern[str] = _MARK) -> Iterator[re.Match[str]
     A fence is among them only if it is never closed.
     """
     position = 0
+    # How far each kind of fence is known to have no closer; it keeps the scan linear.
+    unclosed_to: dict[str, int] = {}
     while mark := pattern.search(text, position):
         position = mark.end()
-        if mark["fence"] and "\\" not in mark[0][:2] and (closer := _closer(text, mark)):
-            position = closer.end()
-        else:
-            yield mark
+        if mark["fence"] and "\\" not in mark[0][:2]:
+            fence = mark["fence"][:_LONGEST_FENCE]
+            if position >= unclosed_to.get(fence, 0):
+                closed, reached = _closer(text, fence, position)
+                if closed:
+                    position = reached
+                    continue
+                unclosed_to[fence] = reached
+        yield mark
 
 
-def _closer(text: str, opener: re.Match[str]) -> re.Match[str] | None:
+def _closer(text: str, fence: str, start: int) -> tuple[bool, int]:
+    """Whether the fence is closed, and where the search ended."""
     passed_a_card = False
-    for mark in _MARK.finditer(text, opener.end()):
+    for mark in _MARK.finditer(text, start):
         passed_a_card = passed_a_card or bool(mark["card"])
-        if not (mark["fence"] or "").startswith(opener["fence"]):
+        if not (mark["fence"] or "").startswith(fence):
             continue
         # Markdown would let a later card's code block close this one, hiding the cards between.
         after = text[mark.end() : mark.end() + 2]
         opens = mark["info"].strip() or (text[mark.start() - 1] == "\n" and after.strip())
         if passed_a_card and opens:
-            return None
+            return False, mark.start()
         if not mark["info"].strip():
-            return mark
-    return None
+            return True, mark.end()
+    return False, len(text)
 
 
 def escape(text: str) -> str:

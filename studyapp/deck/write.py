@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from studyapp.deck import cloze, lists, syntax
 from studyapp.deck.model import NO_DETAILS, Details, Note
+from studyapp.deck.spans import masked
 
 # Blocks that cannot sit in a heading: code, tables, lists, quotations and display maths.
 _BLOCK = re.compile(r"```|~~~|\||[-*+>] |\d+[.)] |\$\$|\\\[")
@@ -17,6 +18,8 @@ def write_topic(notes: Iterable[Note], *, title: str = "", intro: str = "") -> s
         import yaml
 
         blocks.append(f"---\n{yaml.safe_dump({'title': title}, allow_unicode=True)}---\n")
+    elif intro.lstrip().startswith("---"):
+        blocks.append("---\n---\n")  # Or the introduction would be read as front matter.
     if intro:
         blocks.append(syntax.escape(intro) + "\n")
     return "\n".join([*blocks, *map(write_note, notes)])
@@ -25,12 +28,12 @@ def write_topic(notes: Iterable[Note], *, title: str = "", intro: str = "") -> s
 def write_note(note: Note) -> str:
     """One `##` section. Text that looks like deck syntax is escaped, so it stays text."""
     heading, newline, rest = note.question.partition("\n")
-    fits = heading == heading.rstrip() and not (newline and _BLOCK.match(heading))
+    fits = heading == heading.strip() and not (newline and _BLOCK.match(heading))
     if not fits or (not note.id and syntax.HEADING_ID.search(heading)):
         heading, rest = "", "\n" + note.question
     first = f"## {heading} {{#{note.id}}}" if note.id else f"## {heading}"
     blocks = [f"{first}\n{syntax.escape(rest)}" if rest else first]
-    if rest or cloze.has_deletion(note.answer):
+    if rest or cloze.has_deletion(note.answer, in_code=note.kind == "cloze"):
         blocks.append("### Answer")
     if note.answer:
         blocks.append(syntax.escape(note.answer))
@@ -38,7 +41,8 @@ def write_note(note: Note) -> str:
         blocks.append(fields)
     if note.details is not NO_DETAILS:
         blocks += _sections(note.details)
-    return "\n\n".join(blocks) + "\n"
+    text = "\n\n".join(blocks)
+    return text + (syntax.RULE if text.endswith(syntax.RULE) else "") + "\n"
 
 
 def _fields(note: Note) -> Iterator[str]:
@@ -57,7 +61,7 @@ def _fields(note: Note) -> Iterator[str]:
     if note.solvers:
         yield f"Solver: {', '.join(note.solvers)}"
     if note.tags:
-        yield f"Tags: {', '.join(note.tags)}"
+        yield "Tags: " + ", ".join(note.tags).replace("\n", " ")
 
 
 def _sections(details: Details) -> Iterator[str]:
@@ -69,18 +73,25 @@ def _sections(details: Details) -> Iterator[str]:
                 lines.append(_item("  - why: ", choice.why, "why"))
         yield "\n".join(lines)
     if details.pairs:
-        pairs = (" -> ".join(side.replace("->", "\\->") for side in pair) for pair in details.pairs)
-        yield "\n".join(["### Pairs", *(_item("- ", pair) for pair in pairs)])
+        yield "\n".join(["### Pairs", *(_item("- ", _pair(*pair)) for pair in details.pairs)])
     if details.order:
         steps = (_item(f"{number}. ", step) for number, step in enumerate(details.order, 1))
         yield "\n".join(["### Order", *steps])
     if details.points:
         lines = ["### Key points"]
         for point in details.points:
-            lines.append(_item("- extra: " if point.extra else "- ", point.text, "also", "not"))
+            bullet = "- extra: " if point.extra else "- "
+            bullet += "\\" if lists.POINT_LABEL.match(point.text) else ""
+            lines.append(_item(bullet, point.text, "also", "not"))
             lines += [_item("  - also: ", text, "also", "not") for text in point.also]
             lines += [_item("  - not: ", text, "also", "not") for text in point.nots]
         yield "\n".join(lines)
+
+
+def _pair(*sides: str) -> str:
+    left, right = (side.replace("->", "\\->") for side in sides)
+    one_line = f"{left} -> {right}"
+    return one_line if " -> " in masked(one_line) else f"{left}\n-> {right}"
 
 
 def _item(bullet: str, text: str, *labels: str) -> str:

@@ -73,10 +73,12 @@ def _settled(atoms: Sequence[Atom]) -> list[Atom]:
         before = settled[solid[place - 1]] if place else edge
         after = settled[solid[place + 1]] if place + 1 < len(solid) else edge
         starts = before.role in (*_BREAKS, "open", "sign", *_OPERATORS) or before.text == "/"
-        if atom.role == "binary" and starts:
+        is_operand = before.role == "function" and not before.sub  # As in MSE − Var.
+        if atom.role == "binary" and starts and not is_operand:
             settled[index] = atom._replace(role="sign")
         elif atom.role in ("fraction", "root"):
             ends = after.role in (*_BREAKS, "close") or after.text[:1] == " "
+            ends |= atom.role == "root" and atom.text.endswith(")")
             ends |= after.text == "." or (index + 1 < len(atoms) and atoms[index + 1].text == "  ")
             if atom.role == "fraction":
                 starts |= before.text[-1:] == " " or atoms[index - 1].text == "  "
@@ -114,7 +116,7 @@ def _spaced(left: Atom, right: Atom, tight: bool) -> bool:
         return not runs_on and not tight
     if "/" in (left.text, right.text) or right.text in ("!", ".", "|"):
         return False
-    if right.role == "open" and right.text in "([{":
+    if right.text[:1] in ("(", "[", "{"):
         return left.role == "large"
     if left.role in _NAMES:
         return right.text[:1].isalnum() or left.role != "word" or right.role in _OPERATORS
@@ -132,6 +134,8 @@ def _scripts(atom: Atom) -> str:
     if not atom.sub and not atom.sup:
         return ""
     sub, sup = _small(atom.sub, symbols.SUBSCRIPTS), _small(atom.sup, symbols.SUPERSCRIPTS)
+    if set(atom.sup.lstrip("∘′*†")) & set("∘′*†"):
+        sup = None  # These look raised only straight after the base.
     if sub is not None:
         return sub + (_marked("^", atom.sup) if sup is None else sup)
     if sup is None or (sup and atom.role == "large"):
@@ -177,16 +181,20 @@ def fraction(above: Sequence[Atom], below: Sequence[Atom]) -> Atom:
         and " " not in atom.text
         for atom in _outermost(above)
     )
-    ends_in_root = bool(above) and above[-1].role == "root"  # √a/b could be the root of a/b.
+    ends_in_root = bool(above) and above[-1].role == "root"  # √a/b might be √(a/b).
     numerator = _bracketed(above, (is_product or _is_one_factor(above)) and not ends_in_root)
-    return Atom(f"{numerator}/{_bracketed(below, _is_one_factor(below))}", "fraction")
+    is_derivative = (
+        len(below) == 2 and below[0].text in ("∂", "d") and numerator[:1] == below[0].text
+    )
+    denominator = _bracketed(below, is_derivative or _is_one_factor(below))
+    return Atom(f"{numerator}/{denominator}", "fraction")
 
 
 def root(degree: str, atoms: Sequence[Atom]) -> Atom:
-    sign = {"3": "∛", "4": "∜"}.get(degree) or _scripts(Atom("", sup=degree)) + "√"
+    sign = {"2": "√", "3": "∛", "4": "∜"}.get(degree) or _scripts(Atom("", sup=degree)) + "√"
     bare = len(_outermost(atoms)) == 1 and _is_one_factor(atoms) and not atoms[-1].sup
-    # Once in brackets, it is clear where the root ends.
-    return Atom(sign + _bracketed(atoms, bare), "root" if bare else "plain")
+    # Like a fraction, ⁿ√x needs brackets after a factor, or 2ⁿ√x would hold a power of 2.
+    return Atom(sign + _bracketed(atoms, bare), "root" if len(sign) == 1 else "fraction")
 
 
 def accented(command: str, atoms: Sequence[Atom]) -> Atom:

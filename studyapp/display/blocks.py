@@ -18,12 +18,13 @@ MAX_NESTING = 40
 # Text in which this finds nothing is only paragraphs. A lone "-" or ">" is an answer, not markup.
 _SYNTAX = re.compile(
     r"""
-      [`\\] | [*](?<![ ][*](?=[ ])) | _(?<![^\W_]_) | ~~ | \]\( | &\#?\w+; | <[\w.+-]+[:@] | [ ][ ]\n
+      [`\\] | [*](?<![ ][*](?=[ ])) | _(?<![^\W_]_) | ~~ | \]\(
+    | &\#?\w+; | <[\w.+-]+[:@] | [ ][ ]\n
     | ^[ ]*+(?: (?:[-+*]|\#+|\d+[.)])[ \t]+\S | >. | [-=|:][-=|: ]++$ | \t ) | ^[ ]{4}
     """,
     re.MULTILINE | re.VERBOSE,
 )
-# Maths waits behind a number while Markdown is parsed. Clean text holds no surrogates to fake one.
+# Maths waits behind a number while Markdown is parsed. Clean text has no surrogates to fake it.
 _LIFTED = re.compile("\ud800([0-9]+)\ud801")
 _MARKS = {"strong": "bold", "em": "italic", "s": "strike", "link": "link"}
 
@@ -175,6 +176,7 @@ class _Document:
         pending: list[Run] = []
 
         def flush() -> None:
+            pending[:] = [run for run in pending if run.text]
             if any(run.text.strip() for run in pending):
                 pending[0] = pending[0]._replace(text=pending[0].text.lstrip())
                 pending[-1] = pending[-1]._replace(text=pending[-1].text.rstrip())

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from rich.cells import cell_len
 
 from studyapp.display import symbols
-from studyapp.display.atoms import Atom, line, pieces
+from studyapp.display.atoms import Atom, line, pieces, symbol
 
 Rows = list[list[list[Atom]]]
 
@@ -17,9 +17,13 @@ _TALL = {"(": "⎛⎜⎝", ")": "⎞⎟⎠", "[": "⎡⎢⎣", "]": "⎤⎥⎦",
 def grid(environment: str, rows: Rows) -> Atom:
     """An environment as one atom, in both its one-line and its tall form."""
     if environment in symbols.EQUATIONS:
-        flat = "; ".join(line([atom for cell in row for atom in cell]) for row in rows)
+        joined: list[Atom] = []
+        for row in rows:
+            atoms = [atom for cell in row for atom in cell]
+            carries_on = not joined or not atoms or atoms[0].role in ("relation", "binary")
+            joined += atoms if carries_on or joined[-1].role == "comma" else [symbol(";"), *atoms]
         cells = [[_continued(cell, column) for column, cell in enumerate(row)] for row in rows]
-        return Atom(flat, tall=tuple(_aligned(cells, " ", equations=True)))
+        return Atom(line(joined), tall=tuple(_aligned(cells, " ", equations=True)))
     left, right = symbols.ENVIRONMENTS[environment]
     cells = [[line(cell) for cell in row] for row in rows]
     flat = "; ".join(", ".join(cell.removesuffix(",") for cell in row) for row in cells)

@@ -69,6 +69,8 @@ class _Reader:
         try:
             token = self.walker.get_token(self.position, environments=False)
         except LatexWalkerEndOfStream:
+            if self.latex[self.position :].strip():
+                raise _Malformed from None  # A lone backslash at the end.
             return ""
         # On a card, 50% is a percentage and not the start of a comment.
         is_command = self.latex[token.pos] == "\\"
@@ -248,7 +250,7 @@ class _Reader:
         start = self.position
         while self.latex.startswith("{", self.position):
             self.raw()
-        return Atom(" ".join(f"\\{name}{self.latex[start : self.position]}".split()), "function")
+        return Atom(" ".join(f"\\{name}{self.latex[start : self.position]}".split()), "word")
 
 
 def _constant(name: str) -> Atom | None:

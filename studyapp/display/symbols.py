@@ -1,6 +1,5 @@
 """What LaTeX's commands stand for in Unicode."""
 
-import re
 import unicodedata
 from functools import cache
 
@@ -18,7 +17,7 @@ LETTERS = _table(r"""
     hbar ℏ  emptyset ∅  varnothing ∅  forall ∀  exists ∃  nexists ∄  neg ¬  lnot ¬  top ⊤  bot ⊥
     intercal ⊤  prime ′  dagger †  angle ∠  triangle △  square □  aleph ℵ  Re ℜ  Im ℑ  degree °
     dots …  ldots …  dotsc …  cdots ⋯  dotsb ⋯  vdots ⋮  ddots ⋱  backslash \  checkmark ✓
-    vert |  Vert ‖  | ‖  % %  $ $  & &  # #  _ _
+    vert |  Vert ‖  | ‖  % %  $ $  & &  # #  _ _  R ℝ  N ℕ  Z ℤ
 """)
 COMMANDS = _table(r"""
     pm ±  mp ∓  times ×  div ÷  cdot ·  ast *  star ⋆  circ ∘  bullet ∙  cup ∪  cap ∩  setminus ∖
@@ -104,10 +103,13 @@ def in_font(character: str, font: str) -> str:
 @cache
 def rare_symbols() -> dict[str, str]:
     """Characters for commands that the tables here lack."""
-    from pylatexenc.latexencode import get_builtin_uni2latex_dict  # Deferred: a large table.
+    from pylatexenc.latex2text import get_default_latex_context_db  # Deferred: a large table.
 
     return {
-        command[1]: chr(code)
-        for code, latex in get_builtin_uni2latex_dict().items()
-        if (command := re.fullmatch(r"\\ensuremath\{\\(\w+)\}", latex))
+        macro.macroname: macro.simplify_repl
+        for macro in get_default_latex_context_db().iter_macro_specs()
+        # Short names such as \P are more often an author's own than LaTeX's.
+        if len(macro.macroname) > 2
+        and isinstance(macro.simplify_repl, str)
+        and len(macro.simplify_repl.strip()) == 1
     }
