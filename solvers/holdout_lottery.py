@@ -1,0 +1,121 @@
+"""How far can one validation split be trusted?
+
+We keep one small dataset and one model, least squares, and change nothing but which rows are held
+out. The estimate of error swings widely. Giving every fold a turn and averaging steadies it.
+
+A split also trains on fewer rows than we have. One dataset is too noisy to show what that does,
+so a second experiment averages over 140 of them: the split overstates the error.
+"""
+
+import numpy as np
+from numpy.random import Generator
+from sklearn.linear_model import LinearRegression
+
+from studyapp.lab import (
+    Bars,
+    Claim,
+    Conclusion,
+    Control,
+    Frame,
+    Integer,
+    Plot,
+    Real,
+    Rule,
+    Run,
+    Scatter,
+    Solver,
+    above,
+    below,
+)
+
+from ._data import Array, friedman_sample
+from ._measure import mse
+
+solver = Solver(
+    title="The lottery of a single split",
+    knobs={
+        "rows": Integer(60, 40, 5000, "Rows in the dataset, n"),
+        "held_out": Real(0.5, 0.1, 0.6, "Share of rows that a single split holds out"),
+        "folds": Integer(4, 2, 10, "Folds in cross-validation, k"),
+    },
+    claims={
+        "splits-scatter": Claim(
+            "On one dataset, a split's estimate swings by over 10% with the rows drawn",
+            "splits",
+            "sd ÷ mean estimate",
+        ),
+        "turns-steady": Claim(
+            "Averaging over every fold is far steadier than trusting one of them",
+            "turns",
+            "sd, all ÷ one fold",
+        ),
+        "split-overstates": Claim(
+            "On average a split overstates the error of the model fitted to all rows",
+            "average",
+            "estimate ÷ true error",
+        ),
+    },
+    controls={
+        "many-rows": Control(
+            {"rows": 5000},
+            breaks="splits-scatter",
+            why="With thousands of rows on each side, any split is a fair one",
+        )
+    },
+)
+
+SHUFFLES, DATASETS = 40, 140
+
+
+def held_out_error(X: Array, y: Array, held: Array) -> float:
+    """Fits to all rows but those numbered in `held`, and scores on those."""
+    model = LinearRegression().fit(np.delete(X, held, axis=0), np.delete(y, held))
+    return mse(model.predict(X[held]), y[held])
+
+
+def true_error(rng: Generator, X: Array, y: Array) -> float:
+    """Of the model fitted to every row, on plenty of new ones."""
+    X_new, y_new = friedman_sample(rng, 1000)
+    return mse(LinearRegression().fit(X, y).predict(X_new), y_new)
+
+
+@solver.experiment
+def run(rng: Generator, rows: int, held_out: float, folds: int) -> Run:
+    held = round(held_out * rows)
+    X, y = friedman_sample(rng, rows)
+    truth = Rule("true error", y=true_error(rng, X, y))
+    splits, turns = np.empty(SHUFFLES), np.empty((SHUFFLES, folds))
+
+    for done in range(1, SHUFFLES + 1):
+        order = rng.permutation(rows)
+        splits[done - 1] = held_out_error(X, y, order[:held])
+        turns[done - 1] = [held_out_error(X, y, fold) for fold in np.array_split(order, folds)]
+        if done % 4 == 0:
+            averaged = {f"{folds}-fold": turns[:done].mean(axis=1)}
+            yield Frame("splits", _strips({"one split": splits[:done]}, truth))
+            yield Frame("turns", _strips({"one fold": turns[:done, 0], **averaged}, truth))
+
+    pairs = []
+    for done in range(1, DATASETS + 1):
+        X, y = friedman_sample(rng, rows)
+        pairs.append((held_out_error(X, y, np.arange(held)), true_error(rng, X, y)))
+        if done % 14 == 0:
+            means, names = {"MSE": np.mean(pairs, axis=0)}, ["split's estimate", "true error"]
+            yield Frame("average", Bars(f"Mean of {done} datasets", "MSE", names, means))
+
+    estimate, actual = np.mean(pairs, axis=0)
+    yield above("splits-scatter", splits.std(ddof=1) / splits.mean(), 0.1)
+    yield below("turns-steady", turns.mean(axis=1).std(ddof=1) / turns.std(ddof=1), 0.6)
+    yield above("split-overstates", estimate / actual, 1.1)
+    yield Conclusion(
+        f"On the same {rows} rows, single splits put the error anywhere from {splits.min():.1f} "
+        f"to {splits.max():.1f}, and {folds}-fold cross-validation from "
+        f"{turns.mean(axis=1).min():.1f} to {turns.mean(axis=1).max():.1f}."
+    )
+
+
+def _strips(estimates: dict[str, Array], truth: Rule) -> Plot:
+    dots = [Scatter(name, np.arange(len(each)) + 1, each) for name, each in estimates.items()]
+    return Plot(
+        "Same data, new shuffle", "shuffle", "estimated MSE", [truth, *dots], x_range=(0, SHUFFLES)
+    )

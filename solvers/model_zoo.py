@@ -1,0 +1,165 @@
+"""Which models are biased, and which vary?
+
+Eight regressors are refitted on 24 samples of a known curve. Then two linear classifiers meet
+two rings of points, which no straight boundary can part.
+
+The line is biased and the flexible models are not, but names settle nothing: with 50 neighbours
+of 60 rows, kNN is more biased than the line, and on a straight truth the line is the best of all.
+"""
+
+import numpy as np
+from numpy.random import Generator
+from sklearn.datasets import make_circles
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.svm import SVR
+
+from studyapp.lab import (
+    Bars,
+    Claim,
+    Conclusion,
+    Control,
+    Frame,
+    Integer,
+    OneOf,
+    Plot,
+    Regions,
+    Run,
+    Scatter,
+    Solver,
+    above,
+    below,
+)
+
+from ._bags import Forester
+from ._data import Array, curve, curve_grid, curve_sample, seed_from
+from ._measure import bias_and_variance
+from ._trees import Grower, predict
+
+solver = Solver(
+    title="Bias and variance of common models",
+    knobs={
+        "truth": OneOf(["sine", "line"], "The true function"),
+        "neighbours": Integer(1, 1, 60, "Neighbours for kNN, k"),
+        "depth": Integer(20, 1, 20, "Greatest depth of the tree"),
+    },
+    claims={
+        "linear-most-biased": Claim(
+            "On a curve, a line has more bias than a stump or any flexible model",
+            "bias",
+            "line ÷ next bias²",
+        ),
+        "flexible-low-bias": Claim(
+            "A deep tree, kNN, an SVM, a forest and boosting all have little bias",
+            "bias",
+            "largest ÷ line's bias²",
+        ),
+        "unsmoothed-vary-most": Claim(
+            "A deep tree and 1-NN have the most variance", "variance", "theirs ÷ next variance"
+        ),
+        "tree-trades-places": Claim(
+            "A line has far more bias than a deep tree, and far less variance",
+            "plane",
+            "smaller ratio",
+        ),
+        "settings-matter": Claim(
+            "With 50 neighbours of 60 rows, kNN is more biased than a line",
+            "bias",
+            "50-NN ÷ line's bias²",
+        ),
+        "linear-classifiers-fail": Claim(
+            "Logistic regression and LDA stay near chance on two rings", "rings", "better accuracy"
+        ),
+    },
+    controls={
+        "linear-truth": Control(
+            {"truth": "line"},
+            breaks="linear-most-biased",
+            why="When the truth is a line, a line has the right form and no bias",
+        ),
+        "many-neighbours": Control(
+            {"neighbours": 50},
+            breaks="flexible-low-bias",
+            why="Averaging 50 of 60 rows flattens the curve",
+        ),
+    },
+)
+
+SETS, ROWS = 24, 60
+GRID = curve_grid()
+FLEXIBLE = ["tree", "kNN", "SVM", "forest", "boosting"]
+
+
+def fit_all(rng: Generator, X: Array, y: Array, neighbours: int, depth: int) -> dict[str, Array]:
+    """Each model's predictions on the grid."""
+    grower = Grower(rng)
+    boosting = GradientBoostingRegressor(
+        n_estimators=10, learning_rate=0.3, max_depth=2, random_state=seed_from(rng)
+    )
+    return {
+        "line": LinearRegression().fit(X, y).predict(GRID),
+        "50-NN": KNeighborsRegressor(50).fit(X, y).predict(GRID),
+        "stump": predict(grower.regressor(X, y, max_depth=1), GRID),
+        "tree": predict(grower.regressor(X, y, max_depth=depth), GRID),
+        "kNN": KNeighborsRegressor(neighbours).fit(X, y).predict(GRID),
+        "SVM": SVR().fit(X, y).predict(GRID),
+        "forest": Forester(rng).predictions(X, y, GRID, trees=15).mean(axis=0),
+        "boosting": boosting.fit(X, y).predict(GRID),
+    }
+
+
+@solver.experiment
+def run(rng: Generator, truth: str, neighbours: int, depth: int) -> Run:
+    refits = []
+    for done in range(1, SETS + 1):
+        refits.append(fit_all(rng, *curve_sample(rng, ROWS, 0.4, truth), neighbours, depth))
+        if done % 2:
+            continue
+        bias, variance = {}, {}
+        for name in refits[0]:
+            fits = np.array([each[name] for each in refits])
+            bias[name], variance[name] = np.clip(
+                bias_and_variance(fits, curve(GRID, truth)), 1e-9, None
+            )
+        yield from _frames(bias, variance)
+
+    X, y = make_circles(200, noise=0.1, factor=0.4, random_state=seed_from(rng))
+    rings = make_circles(1000, noise=0.1, factor=0.4, random_state=seed_from(rng))
+    logistic = LogisticRegression().fit(X, y)
+    linear = max(logistic.score(*rings), LinearDiscriminantAnalysis().fit(X, y).score(*rings))
+    knn = KNeighborsClassifier(neighbours).fit(X, y).score(*rings)
+    plane = np.stack(np.meshgrid(np.linspace(-1.4, 1.4, 48), np.linspace(-1.4, 1.4, 32)), axis=-1)
+    sides = logistic.predict(plane.reshape(-1, 2)).reshape(32, 48)
+    layers = (
+        Regions(["outer", "inner"], sides, (-1.4, 1.4), (-1.4, 1.4)),
+        Scatter("outer", *X[y == 0][:50].T),
+        Scatter("inner", *X[y == 1][:30].T),
+    )
+    yield Frame("rings", Plot("Logistic regression's boundary", "x₁", "x₂", layers))
+
+    flexible_bias = max(bias[name] for name in FLEXIBLE)
+    smoothed = max(value for name, value in variance.items() if name not in ("tree", "kNN"))
+    swap = min(bias["line"] / bias["tree"], variance["tree"] / variance["line"])
+    yield above("linear-most-biased", bias["line"] / max(bias["stump"], flexible_bias), 1.5)
+    yield below("flexible-low-bias", flexible_bias / bias["line"], 0.2)
+    yield above("unsmoothed-vary-most", min(variance["tree"], variance["kNN"]) / smoothed, 1.2)
+    yield above("tree-trades-places", swap, 3)
+    yield above("settings-matter", bias["50-NN"] / bias["line"], 1.3)
+    yield below("linear-classifiers-fail", linear, 0.6)
+    yield Conclusion(
+        f"The line had squared bias {bias['line']:.3f} and variance {variance['line']:.3f}, and "
+        f"the tree {bias['tree']:.3f} and {variance['tree']:.3f}; on the rings the better linear "
+        f"classifier scored {linear:.0%} and kNN {knn:.0%}."
+    )
+
+
+def _frames(bias: dict[str, float], variance: dict[str, float]) -> Run:
+    yield Frame("bias", Bars("Squared bias", "bias²", [*bias], {"bias²": [*bias.values()]}))
+    yield Frame(
+        "variance", Bars("Variance", "variance", [*variance], {"variance": [*variance.values()]})
+    )
+    shown = ["line", "stump", "tree"]
+    points = Scatter("models", [variance[n] for n in shown], [bias[n] for n in shown], names=shown)
+    yield Frame("plane", Plot("Bias against variance", "variance", "bias²", [points]))
