@@ -1,0 +1,1 @@
+"""Questions and tests: posing cards, marking what is given, and keeping attempts."""

@@ -1,0 +1,118 @@
+"""Poses any card and marks any answer, sending solvers, code and the marker to workers."""
+
+import asyncio
+from contextlib import suppress
+from typing import Self
+
+from studyapp.deck.model import Card, Value
+from studyapp.errors import StudyError
+from studyapp.grading.marks import Marks, check_length
+from studyapp.lab.catalogue import SolverFile, find_solver, split_link
+from studyapp.library import Library
+from studyapp.quiz.numbers import rounded
+from studyapp.quiz.question import FREE_TEXT, Question, is_generated, pose
+from studyapp.quiz.scoring import BLANK, marks_for, point, score
+from studyapp.store import sampling
+from studyapp.worker import Crashed, TimeLimit, Worker
+
+CODE_SECONDS = 5.0
+
+_RELATED_EACH_SIDE = 12
+
+
+class Examiner:
+    """No process starts until it is needed. `solvers` is a warm worker to borrow, if any."""
+
+    def __init__(self, library: Library, solvers: Worker | None = None) -> None:
+        self.library = library
+        self._own_solvers = Worker()
+        self._solvers = solvers or self._own_solvers
+        self._marker = Worker()
+        self._code = Worker()
+        self._warm_decks: set[str] = set()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await asyncio.gather(self._own_solvers.close(), self._marker.close(), self._code.close())
+
+    async def pose(self, card: Card, seed: int) -> Question:
+        question = pose(card, seed)
+        if not is_generated(card):
+            return question
+        file, name = self._generator(card)
+        question = question._replace(solvers=card.solvers or (file.name,))
+        arguments = {"file": file, "name": name}
+        if card.kind == "code":
+            starter, code = await self._solvers.call("studyapp.quiz.jobs:exercise", arguments)
+            answer = f"```python\n{code}\n```"
+            return question._replace(starter=starter, reference=code, answer=answer)
+        made = await self._solvers.call("studyapp.quiz.jobs:problem", {**arguments, "seed": seed})
+        value = Value(made["answer"], made["tolerance"])
+        why = f"{made['solution']}\n\n{card.explanation}".strip()
+        return question._replace(text=made["question"], value=value, answer=rounded(value), why=why)
+
+    def pose_as_choice(self, card: Card, seed: int) -> Question | None:
+        """A short-answer card as a choice, if it has safe distractors."""
+        from studyapp.quiz.distractors import as_choice
+
+        def related(card: Card) -> list[Card]:
+            return sampling.neighbours(self.library.database, card, _RELATED_EACH_SIDE)
+
+        return as_choice(card, seed, self.library.decks.get(card.deck), related)
+
+    async def prepare(self, question: Question) -> None:
+        """Loads what marking will need, while the learner types. A failure shows at marking."""
+        with suppress(StudyError):
+            if question.kind in FREE_TEXT:
+                await self._warm_marker(question.deck)
+            elif question.kind == "code":
+                await self._load_exercise(self._code, question)
+
+    async def mark(self, question: Question, given: str) -> Marks:
+        """Raises `Unreadable` for what is no answer of this kind."""
+        check_length(given)
+        if given.strip() in ("", question.starter.strip()):
+            return BLANK
+        if question.kind in FREE_TEXT:
+            arguments = {"deck": question.deck, "card_id": question.card, "answer": given}
+            return Marks.from_json(await self._marker.call("studyapp.grading.jobs:mark", arguments))
+        if question.kind == "code":
+            failure = await self._try_code(question, given)
+            agrees = point("Agrees with the reference on fresh inputs", not failure, failure)
+            return marks_for(float(not failure), (agrees,))
+        return score(question, given)
+
+    async def _warm_marker(self, deck: str) -> None:
+        if deck not in self._warm_decks:
+            self._warm_decks.add(deck)
+            await self._marker.call("studyapp.grading.jobs:warm", {"deck": deck})
+
+    async def _try_code(self, question: Question, code: str) -> str:
+        # The code may have changed anything in its process, so no other job runs there after it.
+        worker, self._code = self._code, Worker()
+        async with worker:
+            arguments = await self._load_exercise(worker, question)
+            arguments |= {"code": code, "seed": question.seed}
+            try:
+                job = "studyapp.quiz.jobs:try_code"
+                return str(await worker.call(job, arguments, limit=CODE_SECONDS))
+            except TimeLimit:
+                return f"Stopped after {CODE_SECONDS:g} s; look for an endless loop."
+            except Crashed:
+                return "The code ended its process before it gave a result."
+
+    async def _load_exercise(self, worker: Worker, question: Question) -> dict[str, object]:
+        """Imports the solver, so that this does not count against the learner's time limit."""
+        file, name = self._generator(self.library.card(question.card))
+        arguments: dict[str, object] = {"file": file, "name": name}
+        await worker.call("studyapp.quiz.jobs:exercise", arguments)
+        return arguments
+
+    def _generator(self, card: Card) -> tuple[SolverFile, str]:
+        link, decks = card.details.problem or card.details.exercise, self.library.decks
+        return find_solver(link, decks.get(card.deck), decks.is_trusted), split_link(link)[1]

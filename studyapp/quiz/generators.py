@@ -1,0 +1,146 @@
+"""Exercises a solver's problems and exercises over many seeds. This belongs in a worker.
+
+for fault in generator_faults(load_solver(file)): ...
+await worker.call("studyapp.quiz.generators:check", {"file": file})   # The same, as JSON.
+"""
+
+import inspect
+import math
+import re
+import textwrap
+from collections.abc import Callable, Iterator
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from studyapp.deck.model import Value
+from studyapp.lab.catalogue import SolverFile, load_solver
+from studyapp.lab.solver import Exercise, Problem, Solver
+from studyapp.quiz import exercises
+from studyapp.quiz.numbers import is_within
+from studyapp.text import clean
+from studyapp.worker.serve import explain
+
+SEEDS = 1000
+
+_Generator = Callable[[np.random.Generator], Problem]
+_Level = Literal["error", "warning"]
+_Complaints = Iterator[tuple[_Level, str]]
+
+_NUMBER = re.compile(r"\d*\.?\d+(?:e[-+]?\d+)?")
+_UNROUNDED = re.compile(r"\d\.\d{12,}|np\.(float|int)\d\d\(")
+_GUESSABLE = 0.75  # The share of seeds that one remembered answer may pass.
+
+
+class Fault(NamedTuple):
+    name: str  # Of the problem or exercise.
+    line: int  # Where its function starts in the solver's file.
+    level: _Level
+    message: str
+
+
+def generate(generator: _Generator, seed: int) -> Problem:
+    """The problem for a seed, in plain Python values; an error if it cannot be asked."""
+    made = generator(np.random.default_rng(seed))
+    if not isinstance(made, Problem):
+        raise TypeError(f"it returned a {type(made).__name__}; return a Problem")
+    answer, tolerance = float(made.answer), float(made.tolerance)
+    if not math.isfinite(answer + tolerance) or tolerance < 0:
+        raise ValueError(f"the answer is {answer} ± {tolerance}; keep both finite, and ± from 0")
+    if not made.question.strip():
+        raise ValueError("the question is empty; write one")
+    return Problem(clean(made.question), answer, tolerance, clean(made.solution))
+
+
+def check(file: list[str], seeds: int = SEEDS) -> list[Fault]:
+    return generator_faults(load_solver(SolverFile(*file)), seeds)
+
+
+def generator_faults(solver: Solver, seeds: int = SEEDS) -> list[Fault]:
+    """Each kind of fault once for each generator, with the first seed that shows it."""
+    faults: list[Fault] = []
+    for name, generator in solver.problems.items():
+        faults += _faults("problem", name, generator, _problem_complaints(generator, seeds))
+    for name, exercise in solver.exercises.items():
+        complaints = _exercise_complaints(exercise, seeds)
+        faults += _faults("exercise", name, exercise.reference, complaints)
+    return faults
+
+
+def _faults(what: str, name: str, function: Any, complaints: _Complaints) -> Iterator[Fault]:
+    line = getattr(getattr(function, "__code__", None), "co_firstlineno", 1)
+    try:
+        for level, message in complaints:
+            yield Fault(name, line, level, f"{what} '{name}': {message}")
+    except (Exception, SystemExit) as error:
+        yield Fault(name, line, "error", f"{what} '{name}': {explain(error)}")
+
+
+def _problem_complaints(generator: _Generator, seeds: int) -> _Complaints:
+    problems = []
+    for seed in range(seeds):
+        try:
+            problems.append(generate(generator, seed))
+        except Exception as error:
+            yield "error", f"seed {seed}: {explain(error)}"
+            return
+    if any(generate(generator, seed) != each for seed, each in enumerate(problems[:20])):
+        yield "error", "one seed gives different problems; take all randomness from rng"
+        return
+    first = {problem.question: problem for problem in reversed(problems)}
+    tests: list[tuple[_Level, Callable[[Problem], object], str]] = [
+        (
+            "error",
+            lambda each: not is_within(each.answer, _value(first[each.question])),
+            "the same question had another answer; work it out from the rounded numbers shown",
+        ),
+        (
+            "warning",
+            lambda each: _UNROUNDED.search(each.question + each.solution),
+            "a number is shown unrounded; format it",
+        ),
+        (
+            "warning",
+            lambda each: not _states_answer(each),
+            "no number in the solution would be marked right; end it with the answer",
+        ),
+    ]
+    for level, fails, message in tests:
+        failing = next((seed for seed, each in enumerate(problems) if fails(each)), None)
+        if failing is not None:
+            yield level, f"seed {failing}: {message}"
+    if seeds >= 20 and _best_guess(problems) > _GUESSABLE:
+        yield "warning", "one answer passes most seeds; vary the values, or narrow the tolerance"
+
+
+def _value(problem: Problem) -> Value:
+    return Value(problem.answer, problem.tolerance)
+
+
+def _states_answer(problem: Problem) -> bool:
+    size = Value(abs(problem.answer), problem.tolerance)
+    numbers = map(float, _NUMBER.findall(re.sub(r"(?<=\d)\{?,\}?(?=\d{3})", "", problem.solution)))
+    return any(is_within(number, size) or is_within(number / 100, size) for number in numbers)
+
+
+def _best_guess(problems: list[Problem]) -> float:
+    """The largest share of the problems that a single number answers."""
+    lows = np.sort([each.answer - each.tolerance for each in problems])
+    highs = np.sort([each.answer + each.tolerance for each in problems])
+    passed = np.searchsorted(lows, lows, "right") - np.searchsorted(highs, lows, "left")
+    return float(passed.max() / len(problems))
+
+
+def _exercise_complaints(exercise: Exercise, seeds: int) -> _Complaints:
+    if not inspect.getdoc(exercise.reference):
+        yield "error", "the reference has no docstring; say there what the function must return"
+    starter, reference = exercises.sources(exercise)
+    if not exercises.first_failure(exercise, f"{starter}pass", 0):
+        yield "error", "a function that does nothing passes; return a result, and judge it"
+    # One run is many inputs, so fewer runs cover as many cases as a problem's seeds do.
+    for seed in range(math.ceil(seeds / (len(exercises.SIZES) * exercises.TRIES_PER_SIZE))):
+        if failure := exercises.first_failure(exercise, reference, seed):
+            cause = textwrap.shorten(failure[max(failure.find("Yours:"), 0) :], 160)
+            remedy = "use only NumPy and the arguments, and take all randomness from rng"
+            yield "error", f"seed {seed}: the reference fails as an answer ({cause}); {remedy}"
+            return

@@ -1,0 +1,77 @@
+"""The plain text of an answer that is picked and not typed: a line for each option or pair.
+
+It names options by their words, so it can be read in a table, and means the same in any shuffle.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+
+from studyapp.quiz.numbers import Unreadable
+from studyapp.quiz.question import Question, label
+
+Picks = Sequence[int | None]  # Of options, like `Question.key`. None is a prompt left unmatched.
+
+
+def write_picks(question: Question, picks: Picks) -> str:
+    lines = (_line(question, at, pick) for at, pick in enumerate(picks) if pick is not None)
+    return "\n".join(lines)
+
+
+def read_picks(question: Question, given: str) -> list[int | None]:
+    """From what `write_picks` wrote or, as on a printed paper, from letters: `C, A, B`."""
+    lines = [line for line in map(_one_line, given.splitlines()) if line]
+    for fold in (str, _folded):
+        picks = _from_words(question, lines, fold)
+        if picks is not None:
+            return picks
+    letters = {label(index): index for index in range(len(question.options))}
+    words = re.findall(r"[^\s,;.]+", given.upper())
+    if question.seed and words and all(word in letters for word in words):
+        by_letter: list[int | None] = [letters[word] for word in words]
+        if question.kind == "choice" or len(by_letter) == len(question.key):
+            return by_letter
+    raise Unreadable(
+        "that is not among the options; give their words, one a line, or their letters and the seed"
+    )
+
+
+def _from_words(
+    question: Question, lines: list[str], fold: Callable[[str], str]
+) -> list[int | None] | None:
+    options = range(len(question.options))
+    left = [fold(line) for line in lines]
+    picks: list[int | None] = []
+    if question.kind == "match":
+        for place in range(len(question.prompts)):
+            wordings = {fold(_line(question, place, option)): option for option in options}
+            line = next((line for line in left if line in wordings), None)
+            picks.append(None if line is None else wordings[line])
+            if line is not None:
+                left.remove(line)
+        return None if left else picks
+    # Options that read alike are interchangeable, so they are taken in the key's order.
+    unused = list(dict.fromkeys([*question.key, *options]))
+    for line in left:
+        pick = next((option for option in unused if fold(_line(question, 0, option)) == line), None)
+        if pick is None:
+            return None
+        unused.remove(pick)
+        picks.append(pick)
+    return None if question.kind == "order" and picks and unused else picks
+
+
+def _line(question: Question, place: int, option: int) -> str:
+    prompt = f"{question.prompts[place]} → " if question.prompts else ""
+    return _one_line(prompt + question.options[option])
+
+
+def _one_line(text: str) -> str:
+    # A break is kept as a sign, since two snippets of code may differ in nothing but an indent.
+    return "↵".join(text.strip().splitlines())
+
+
+def _folded(line: str) -> str:
+    """Without what differs when a line is retyped, or copied from a list."""
+    line = re.sub(r"^(?:-|\d+\.) ", "", unicodedata.normalize("NFC", line))
+    return " ".join(line.replace("->", "→").casefold().split())
