@@ -55,3 +55,10 @@ def topic_counts(library: Library, deck: str, now: Moment) -> dict[str, Counts]:
         topic: Counts(min(new, new_left), timed, min(reviews, reviews_left))
         for topic, (new, timed, reviews) in waiting.items()
     }
+
+
+def next_due(library: Library, selection: Selection) -> tuple[int, int]:
+    """In how many days there are reviews again, and how many."""
+    today = library.clock.now().day
+    day, count = due.soonest(library.database, selection, today + 1)
+    return day - today, count

@@ -102,3 +102,13 @@ def waiting_by_topic(
         ) GROUP BY topic
     """
     return {topic: tuple(counts) for topic, *counts in database.rows(sql, [deck, day, before])}
+
+
+def soonest(database: Database, selection: Selection, tomorrow: int) -> tuple[int, int]:
+    """The first day from tomorrow on that has reviews waiting, and how many."""
+    where, parameters = condition(selection)
+    sql = f"""
+        SELECT max(due_day, ?) AS day, count(*) FROM cards INDEXED BY cards_by_day
+        WHERE {where} AND {BY_DAY} GROUP BY day ORDER BY day LIMIT 1
+    """
+    return next(iter(database.rows(sql, [tomorrow, *parameters])), (tomorrow, 0))

@@ -1,0 +1,36 @@
+"""`study`, and the bare `studyapp`: the commands that open the app."""
+
+import click
+
+from studyapp.cli.common import filter_options, need_terminal
+from studyapp.library import Library
+
+_WITHOUT_A_TERMINAL = "use 'studyapp cards --due' and 'studyapp rate', or see 'studyapp --help'"
+
+
+def open_home() -> None:
+    need_terminal(_WITHOUT_A_TERMINAL)
+    with Library.open() as library:
+        from studyapp.ui.launch import launch
+
+        launch(library, lambda app: app.show_home())
+
+
+@click.command("study")
+@click.argument("deck", required=False)
+@click.option("--cram", is_flag=True, help="Go through every card, and leave the schedule alone.")
+@filter_options
+def study_command(
+    deck: str | None,
+    cram: bool,
+    topics: tuple[str, ...],
+    tags: tuple[str, ...],
+    kinds: tuple[str, ...],
+) -> None:
+    """Go straight to the first due card."""
+    with Library.open() as library:
+        selection = library.select(deck, topics, tags, kinds)
+        need_terminal(_WITHOUT_A_TERMINAL)
+        from studyapp.ui.launch import launch
+
+        launch(library, lambda app: app.study(selection, cram=cram))

@@ -1,0 +1,133 @@
+"""The app: what all screens share, and the ways between them."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.notifications import SeverityLevel
+
+from studyapp.errors import StudyError
+from studyapp.library import Library
+from studyapp.store.selection import Selection
+from studyapp.text import clean
+from studyapp.ui.base import reporting
+from studyapp.ui.themes import THEMES
+
+if TYPE_CHECKING:
+    from studyapp.worker import Worker
+
+
+class StudyApp(App[None]):
+    TITLE = "studyapp"
+    ENABLE_COMMAND_PALETTE = False
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark,f1", "help", "Help"),
+        Binding("ctrl+t", "switch_theme", "Switch between light and dark", show=False),
+        Binding("ctrl+q,ctrl+c", "quit", "Quit", show=False),
+    ]
+    CSS = """
+    * {
+        scrollbar-size-vertical: 1; scrollbar-size-horizontal: 1;
+        scrollbar-background: $background; scrollbar-color: $border-blurred;
+    }
+    .panel {
+        border: round $border-blurred; padding: 0 1; background: $background;
+        border-title-color: $text-primary; border-title-style: bold;
+        border-subtitle-color: $text-muted;
+    }
+    """
+
+    def __init__(self, library: Library, opening: Callable[[StudyApp], object]) -> None:
+        super().__init__()
+        self.library = library
+        self.failure: StudyError | None = None
+        self._opening = opening
+        self._processes: list[Worker] = []
+        for theme in THEMES.values():
+            self.register_theme(theme)
+        self.apply_theme()
+
+    @cached_property
+    def worker(self) -> Worker:
+        """The process in which solvers run."""
+        return self.new_worker()
+
+    def new_worker(self) -> Worker:
+        """A process for other jobs, closed with the app."""
+        from studyapp.worker import Worker
+
+        self._processes.append(Worker())
+        return self._processes[-1]
+
+    def on_mount(self) -> None:
+        self._opening(self)
+        self.call_after_refresh(self._settle_in)
+
+    def _settle_in(self) -> None:
+        gc.freeze()
+        gc.enable()
+
+    async def on_unmount(self) -> None:
+        for process in self._processes:
+            await process.close()
+
+    def _handle_exception(self, error: Exception) -> None:
+        # A store that fails in mid-screen ends the app with one line, not a traceback.
+        cause = getattr(error, "error", error)
+        if isinstance(cause, StudyError) and not self.is_headless:
+            self.failure = cause
+            self.exit()
+        else:
+            super()._handle_exception(error)
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """As Textual's, but the message is plain text: it often quotes a deck."""
+        super().notify(
+            clean(message), title=clean(title), severity=severity, timeout=timeout, markup=markup
+        )
+
+    def apply_theme(self) -> None:
+        self.theme = THEMES[self.library.settings.theme].name
+
+    def show_home(self) -> None:
+        from studyapp.ui.home import HomeScreen
+
+        self.push_screen(HomeScreen())
+
+    def study(self, selection: Selection, *, cram: bool = False) -> None:
+        from studyapp.library.session import CramSession, Session
+        from studyapp.ui.study import StudyScreen
+
+        self.push_screen(StudyScreen((CramSession if cram else Session)(self.library, selection)))
+
+    def leave(self) -> None:
+        """Closes the top screen, or the app if that is the one it opened with."""
+        if len(self.screen_stack) > 2:
+            self.pop_screen()
+        else:
+            self.exit()
+
+    def action_help(self) -> None:
+        from studyapp.ui.help import HelpScreen
+
+        if not isinstance(self.screen, HelpScreen):
+            self.push_screen(HelpScreen(self.screen))
+
+    def action_switch_theme(self) -> None:
+        with reporting(self):
+            self.library.change_settings(theme="light" if self.current_theme.dark else "dark")
+            self.apply_theme()

@@ -1,0 +1,19 @@
+"""The counts of new, learning and due cards, in the colours that they have everywhere."""
+
+from textual.content import Content
+
+from studyapp.schedule.queue import Counts
+
+COLOURS = ("$text-primary", "$text-warning", "$text-success")
+
+
+def figure(count: int, colour: str, width: int = 0) -> Content:
+    return Content.styled(f"{count:,}".rjust(width), f"bold {colour}" if count else "$text-muted")
+
+
+def labelled(counts: Counts) -> Content:
+    """As in "new 6   learning 2   due 14"."""
+    return Content("   ").join(
+        Content.assemble((f"{name} ", "$text-muted"), figure(count, colour))
+        for name, count, colour in zip(Counts._fields, counts, COLOURS, strict=True)
+    )

@@ -1,0 +1,179 @@
+"""The first screen: decks and topics with their counts."""
+
+from typing import ClassVar, NamedTuple
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import OptionList, Static
+
+from studyapp.library import Library
+from studyapp.library.today import build_queue, topic_counts
+from studyapp.schedule.queue import Counts
+from studyapp.store.selection import EVERYTHING, Selection
+from studyapp.text import counted
+from studyapp.ui import card_actions
+from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
+from studyapp.ui.counts import COLOURS, figure, labelled
+from studyapp.ui.prose import Prose
+
+_WIDTHS = (8, 6, 10, 6)  # Of the columns: cards, new, learning and due.
+
+
+class Row(NamedTuple):
+    title: str
+    selection: Selection
+    cards: int
+    counts: Counts
+    about: str  # Markdown.
+
+
+def _rows(library: Library) -> list[Row]:
+    """Each deck followed by its topics and, if there are several decks, all of them first."""
+    now = library.clock.now()
+    rows: list[Row] = []
+    for deck in library.decks.all():
+        files = library.decks.files(deck.name)
+        selection, cards = Selection((deck.name,)), sum(file.cards for file in files)
+        about = f"{counted(cards, 'card')} in {counted(len(files), 'topic')}."
+        about = files[0].intro or about if len(files) == 1 else about
+        counts = build_queue(library, selection, now).counts
+        rows.append(Row(deck.title, selection, cards, counts, about))
+        if len(files) > 1:
+            waiting = topic_counts(library, deck.name, now)
+            for file in files:
+                topic = selection._replace(topics=(file.topic,))
+                counts = waiting.get(file.topic, Counts())
+                rows.append(Row(file.title, topic, file.cards, counts, file.intro))
+    decks = [row for row in rows if not row.selection.topics]
+    if len(decks) > 1:
+        totals = Counts(*map(sum, zip(*(row.counts for row in decks), strict=True)))
+        cards = sum(row.cards for row in decks)
+        rows.insert(
+            0, Row("All decks", EVERYTHING, cards, totals, "Today's cards from every deck.")
+        )
+    return rows
+
+
+def _line(row: Row, width: int) -> Content:
+    title = " ".join(row.title.split())
+    name = Content(f"  {title}") if row.selection.topics else Content.styled(title, "bold")
+    return Content.assemble(
+        name.truncate(max(width - sum(_WIDTHS), 8), ellipsis=True, pad=True),
+        (f"{row.cards:,}".rjust(_WIDTHS[0]), "$text-muted"),
+        *map(figure, row.counts, COLOURS, _WIDTHS[1:]),
+    )
+
+
+class HomeScreen(Page[None]):
+    HELP = """Choose a deck or a topic. New cards are ones you have not seen, learning ones come
+    back within minutes, and due ones are about to be forgotten."""
+    DEFAULT_CSS = """
+    HomeScreen.-wide #columns { layout: horizontal; }
+    HomeScreen #decks { height: 1fr; width: 1fr; }
+    HomeScreen #heading { color: $text-muted; text-align: right; padding-right: 1; }
+    HomeScreen OptionList, HomeScreen OptionList:focus {
+        height: 1fr; border: none; padding: 0; background: $background;
+        background-tint: transparent; scrollbar-gutter: stable; text-wrap: nowrap;
+    }
+    HomeScreen OptionList:focus > .option-list--option-highlighted {
+        background: $primary 25%; color: $foreground;
+    }
+    HomeScreen #about { height: 8; width: 1fr; }
+    HomeScreen.-wide #about { height: 1fr; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,space", "study", "Study today's cards", show=False),
+        Binding("c", "cram", "Cram: every card, leaving the schedule alone", show=False),
+        Binding("t", "test", "Test", tooltip="Sit a practice test"),
+        Binding("l", "lab", "Lab", tooltip="Open any solver in the lab"),
+        Binding("b,slash", "browse", "Browse", tooltip="Browse and search the cards"),
+        Binding("p", "progress", "Progress", tooltip="See your progress"),
+        Binding("x", "exam", "Exam", tooltip="Set, change or clear the deck's exam date"),
+        Binding("s", "settings", "Settings"),
+        Binding("q", "app.quit", "Quit"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._rows: list[Row] = []
+        self._list = OptionList()
+        self._about = VerticalScroll(id="about", classes="panel", can_focus=False)
+        self._intro = Prose()
+
+    @property
+    def selection(self) -> Selection:
+        return self._rows[self._list.highlighted or 0].selection if self._rows else EVERYTHING
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar("studyapp")
+        with Container(id="columns"):
+            with Vertical(id="decks", classes="panel") as decks:
+                decks.border_title, decks.border_subtitle = "Decks", "enter study · c cram"
+                names = ("cards", *Counts._fields)
+                yield Static("".join(map(str.rjust, names, _WIDTHS)), id="heading")
+                yield self._list
+            with self._about:
+                yield self._intro
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(card_actions.report_findings, self)
+
+    def on_screen_resume(self) -> None:
+        self._rows = _rows(app_of(self).library)
+        today = self._rows[0].counts if self._rows else Counts()
+        self.query_one(TitleBar).show(status=labelled(today))
+        if not self._rows:
+            self._intro.show("No decks. Try `studyapp add ensembles`, or `studyapp import FILE`.")
+        self._fill()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._fill)
+
+    def _fill(self) -> None:
+        highlighted, width = self._list.highlighted or 0, self._list.size.width - 1
+        self._list.set_options(_line(row, width) for row in self._rows)
+        self._list.highlighted = min(highlighted, len(self._rows) - 1) if self._rows else None
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        row = self._rows[event.option_index]
+        self._about.border_title = Content(row.title)
+        self._intro.show(row.about)
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_study()
+
+    def action_study(self) -> None:
+        with reporting(self):
+            app_of(self).study(self.selection)
+
+    def action_cram(self) -> None:
+        with reporting(self):
+            app_of(self).study(self.selection, cram=True)
+
+    def action_test(self) -> None:
+        from studyapp.ui.quiz import open_tests
+
+        open_tests(app_of(self), self.selection)
+
+    def action_lab(self) -> None:
+        from studyapp.ui.lab import SolverPicker
+
+        self.app.push_screen(SolverPicker())
+
+    def action_browse(self) -> None:
+        from studyapp.ui.browse import BrowseScreen
+
+        self.app.push_screen(BrowseScreen())
+
+    def action_progress(self) -> None:
+        from studyapp.ui.progress import ProgressScreen
+
+        self.app.push_screen(ProgressScreen(*self.selection.decks))
+
+    def action_settings(self) -> None:
+        from studyapp.ui.settings import SettingsScreen
+
+        self.app.push_screen(SettingsScreen())

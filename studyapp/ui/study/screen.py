@@ -1,0 +1,214 @@
+"""Studying: a card at a time, with its solver beside the answer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+from textual.content import Content
+from textual.events import Resize
+
+from studyapp.deck.model import Card
+from studyapp.library.session import CramSession, Session
+from studyapp.schedule.state import Rating
+from studyapp.ui import card_actions
+from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
+from studyapp.ui.counts import labelled
+from studyapp.ui.study.card_view import CardView
+from studyapp.ui.study.rating_bar import RatingBar
+
+if TYPE_CHECKING:
+    from studyapp.ui.lab import LabPane
+
+_SIDE_BY_SIDE = 76  # Columns needed for the lab to sit beside the answer.
+
+
+class StudyScreen(Page[None]):
+    HELP = """Recall the answer, reveal it, and say how it went. Each rating shows when the card
+    would come back, and is saved at once."""
+    DEFAULT_CSS = """
+    StudyScreen #table { layout: horizontal; align-horizontal: center; }
+    StudyScreen #table.-stacked { layout: vertical; }
+    StudyScreen #table.-finished { align: center middle; }
+    StudyScreen #table > * { height: 1fr; }
+    StudyScreen #table > Summary { height: auto; }
+    StudyScreen #table > LabPane { width: 1fr; }
+    StudyScreen.-wide #table > LabPane { width: 1.4fr; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space,enter", "reveal", "Reveal the answer", show=False),
+        Binding("1", "rate(1)", "Again: I had forgotten it", show=False),
+        Binding("2", "rate(2)", "Hard: I recalled it, with effort", show=False),
+        Binding("3", "rate(3)", "Good: I recalled it", show=False),
+        Binding("4", "rate(4)", "Easy: I recalled it at once", show=False),
+        Binding("u", "undo", "Undo"),
+        Binding("l", "lab", "Lab", tooltip="Open the lab, to turn the solver's knobs"),
+        Binding("r", "reseed", "Run the solver on a new seed", show=False),
+        Binding("v", "source", "Read the solver's source", show=False),
+        Binding("m", "media", "Media", tooltip="Open the card's images and sounds"),
+        Binding("e", "edit", "Edit", tooltip="Edit the card in $EDITOR"),
+        Binding("s", "suspend", "Suspend", tooltip="Suspend the card; Browse brings it back"),
+        Binding("c", "cram", "Cram", tooltip="From the summary: cram these cards"),
+        Binding("q,escape", "finish", "Finish"),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.revealed = False
+        self.finished = False
+        self._title = TitleBar("study")
+        self._table = Container(id="table")
+        self._view = CardView()
+        self._ratings = RatingBar()
+        self._lab: LabPane | None = None
+        self._warmed = False
+
+    @property
+    def card(self) -> Card | None:
+        return self.session.current.card if self.session.current and not self.finished else None
+
+    def compose(self) -> ComposeResult:
+        yield self._title
+        with self._table:
+            yield self._view
+        yield self._ratings
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._ask()
+        self.call_after_refresh(
+            card_actions.report_findings, self, *self.session.selection.decks[:1]
+        )
+
+    def _warm_lab(self) -> None:
+        """Loads scikit-learn in its own process while the learner reads the question."""
+        app = app_of(self)
+        if not self._warmed and self.card and self.card.solvers and app.library.settings.auto_solve:
+            self._warmed = True
+            app.run_worker(app.worker.warm(), exit_on_error=False)
+
+    def on_resize(self, event: Resize) -> None:
+        self._table.set_class(event.size.width < _SIDE_BY_SIDE, "-stacked")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        card = self.card
+        match action:
+            case "rate":
+                return bool(card and self.revealed)
+            case "lab" | "reseed" | "source":
+                return bool(card and self.revealed and card.solvers)
+            case "media":
+                return bool(card and card_actions.media_of(card, revealed=self.revealed))
+            case "edit" | "suspend":
+                return bool(card)
+            case "undo":
+                return bool(self.session.steps)
+            case "cram":
+                return self.finished
+        return True
+
+    def _ask(self, *, finished: bool = False) -> None:
+        """Shows the session's current card or, when it has finished, the summary."""
+        session = self.session
+        was_finished, self.finished = self.finished, finished or session.current is None
+        self.revealed = False
+        if self._lab:
+            self._lab.clear()
+            self._lab.display = False
+        status = labelled(session.counts)
+        if isinstance(session, CramSession):
+            status = Content(f"cram: {sum(session.counts):,} left")
+        if self.finished or was_finished:
+            self._table.query("Summary").remove()
+            self._table.set_class(self.finished, "-finished")
+            self._view.display = not self.finished
+        if session.current and not self.finished:
+            self._title.show(session.current.card.deck, session.current.card.topic, status=status)
+            self._view.ask(session.current)
+            self._view.focus()
+            self._ratings.prompt("space", "Show answer")
+            self.call_after_refresh(self._warm_lab)
+        else:
+            from studyapp.ui.study.summary import Summary
+
+            self._title.show(*session.selection.decks[:1], "summary", status=status)
+            self._table.mount(Summary(session))
+            self._ratings.prompt("space", "Keep going" if session.current else "Close")
+        self.refresh_bindings()
+
+    def action_reveal(self) -> None:
+        entry = self.session.current
+        if entry is None:
+            app_of(self).leave()
+        elif self.finished:
+            self._ask()
+        elif not self.revealed:
+            self.revealed = True
+            self._view.reveal(entry)
+            cram = isinstance(self.session, CramSession)
+            self._ratings.offer(None if cram else self.session.outcomes())
+            self.refresh_bindings()
+            if entry.card.solvers:
+                self.call_after_refresh(self._start_lab, entry.card)
+
+    async def _start_lab(self, card: Card) -> None:
+        if self._lab is None:
+            from studyapp.ui.lab import LabPane
+
+            self._lab = LabPane()
+            self._lab.display = False
+            await self._table.mount(self._lab)
+        if self.revealed and card is self.card:
+            self._lab.display = True
+            self._lab.show(card, start=app_of(self).library.settings.auto_solve)
+
+    def action_rate(self, rating: int) -> None:
+        with reporting(self):
+            self.session.rate(Rating(rating))
+            self._ask()
+
+    def action_undo(self) -> None:
+        with reporting(self):
+            self.session.undo()
+            self._ask()
+
+    def action_suspend(self) -> None:
+        with reporting(self):
+            self.session.suspend()
+            self.notify("Suspended. Press u to undo.")
+            self._ask()
+
+    def action_edit(self) -> None:
+        assert self.card
+        card_actions.edit(self, self.card)
+        self.session.reload()
+        self._ask()
+
+    def action_media(self) -> None:
+        assert self.card
+        card_actions.open_media(self, self.card, revealed=self.revealed)
+
+    def action_lab(self) -> None:
+        if self._lab:
+            self._lab.open_lab()
+
+    def action_reseed(self) -> None:
+        if self._lab:
+            self._lab.reseed()
+
+    def action_source(self) -> None:
+        if self._lab:
+            self._lab.open_source()
+
+    def action_cram(self) -> None:
+        self.session = CramSession(self.session.library, self.session.selection)
+        self._ask()
+
+    def action_finish(self) -> None:
+        if self.finished or not self.session.ratings:
+            app_of(self).leave()
+        else:
+            self._ask(finished=True)
