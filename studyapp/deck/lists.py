@@ -6,10 +6,11 @@ from textwrap import dedent
 
 from studyapp.deck.model import Choice, KeyPoint
 from studyapp.deck.spans import masked
+from studyapp.deck.syntax import SPACE
 
-_ITEM = re.compile(r" ?(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)(.*)")
-LABELLED = re.compile(r"[ \t]*+(?:[-*+][ \t]+)?(\\*)(also|not|why):[ \t]*(.*)", re.IGNORECASE)
-_TASK = re.compile(r"\[([ xX]?)\]\s*(.*)", re.DOTALL)
+_ITEM = re.compile(rf" ?(?:[-*+]|\d{{1,9}}[.)])(?:{SPACE}+|$)(.*)")
+LABELLED = re.compile(r"\s*+(?:[-*+]\s+)?(\\*)(also|not|why):\s*(.*)", re.IGNORECASE)
+_TASK = re.compile(r"\[([ \xa0xX]?)\]\s*(.*)", re.DOTALL)
 _ARROW = re.compile(r"(?<!\\)(?:->|→)")
 _SPACED_ARROW = re.compile(r"\s->\s")
 # The way to part two sides whose stray ` or $ would pair up across the arrow.

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from functools import lru_cache
 from textwrap import dedent
 from typing import cast
@@ -104,6 +105,7 @@ def _note(text: str, marks: list[re.Match[str]], end: int, line: int) -> Note:
     heading, note_id = marks[0]["card"][2:].strip(), ""
     if heading.endswith("}") and (written := syntax.HEADING_ID.search(heading)):
         heading, note_id = heading[: written.start()].rstrip(), written[1].strip()
+        note_id = unicodedata.normalize("NFC", note_id)  # An é is one id however it is stored.
         if not _ID.fullmatch(note_id):
             raise BrokenCard(f"'{note_id}' is not an id; use letters, digits, - _ and .", line)
     if (rule := text.rfind(syntax.RULE, marks[-1].end(), end)) >= 0:
@@ -161,7 +163,7 @@ def _parts(text: str, marks: list[re.Match[str]], end: int, line: int) -> tuple[
                 body += "\n"  # So that a list's later items keep their line numbers.
         elif written := mark["section"]:
             sections[current] = body, first_line
-            current, body, first_line = written.lower(), "", line
+            current, body, first_line = " ".join(written.lower().split()), "", line
             if current in sections:
                 raise BrokenCard(f"a second '### {written}'; merge the two", line)
         else:
@@ -246,7 +248,7 @@ def _generator(written: str, line: int) -> str:
 
 
 def _value(written: str, line: int) -> Value:
-    if found := _VALUE.fullmatch(written.replace("−", "-")):
+    if found := _VALUE.fullmatch(" ".join(written.replace("−", "-").split())):
         number = float(found[1]) / (100 if found[2] else 1)
         tolerance = abs(float(found[3] or 0))
         if found[4] and not found[2]:

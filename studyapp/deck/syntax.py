@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
-_STRUCTURE = r"""
-      [ ]{0,3}(?:
-          (?P<card>\#\#(?:[ \t].*)?)
-        | \#\#\#[ \t]+(?P<section>answer|key[ ]points|choices|pairs|order):?[ \t]*
-        | (?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+)(?P<info>.*)
+# Pasted text and some keyboards put a no-break or an ideographic space where a space is meant.
+SPACE = r"[ \t\xa0\u3000]"
+_STRUCTURE = rf"""
+      [ ]{{0,3}}(?:
+          (?P<card>\#\#(?:{SPACE}.*)?)
+        | \#\#\#{SPACE}++(?P<section>answer|key{SPACE}points|choices|pairs|order):?{SPACE}*
+        | (?P<fence>`{{3,}}+(?=[^`\n]*$)|~{{3,}}+)(?P<info>.*)
         | (?P<field>solvers?|tags?|kind|value|problem|exercise):(?P<value>.*)
       )
 """

@@ -56,7 +56,7 @@ def _aligned(rows: list[list[str]], gap: str, *, equations: bool) -> list[str]:
 def _bracket(bracket: str, height: int) -> list[str]:
     if height < 2 or bracket not in _TALL:
         return [bracket] * height
-    top, middle, bottom = _TALL[bracket]
+    top, middle, bottom = tuple(_TALL[bracket])
     side = "⎪" if bracket in "{}" else middle
     return [top, *(middle if row == height // 2 else side for row in range(1, height - 1)), bottom]
 

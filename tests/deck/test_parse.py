@@ -195,3 +195,18 @@ def test_a_fault_above_the_cards_costs_no_card(top, line, cause):
 
 def test_front_matter_cannot_spell_an_escape_code():
     assert parsed('---\ntitle: "a\\e[2Jb"\n---\n').front_matter == {"title": "a[2Jb"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Q {#q}\n### Choices\n- [x] a\n- [ ] b\n### Key points\n- c\n  - also: d",
+        "## Q\nKind: number\nValue: 1 ± 2 %",
+    ],
+)
+def test_no_break_spaces_read_as_spaces(text):
+    assert note(text.replace(" ", "\xa0")) == note(text)
+
+
+def test_an_id_is_the_same_however_its_accents_are_stored():
+    assert note("## Q {#cafe\u0301}\nA").id == "caf\xe9"

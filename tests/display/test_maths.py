@@ -63,7 +63,7 @@ y=\text{[…]}+1                          ⟹ y = […] + 1
 \begin{pmatrix}1&2\\3&4\end{pmatrix}    ⟹ (1, 2; 3, 4)
 \begin{cases}1,&x>0\\0&\text{else}\end{cases} ⟹ {1, x > 0; 0, else}
 \begin{aligned}a&=b\\&=c\\d&=e\\\end{aligned} ⟹ a = b = c; d = e
-\clubsuit                               ⟹ ♣
+\lozenge                                ⟹ ◊
 """
 
 
