@@ -6,8 +6,17 @@ import numpy as np
 from numpy.random import Generator
 from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from sklearn.utils import get_tags
 
 from ._data import Array, seed_from
+
+_REGRESSOR_TAGS = get_tags(DecisionTreeRegressor())
+
+
+class _Regressor(DecisionTreeRegressor):  # type: ignore[misc]
+    def __sklearn_tags__(self) -> Any:
+        """Each fit asks for the estimator's tags four times, and building them is slow."""
+        return _REGRESSOR_TAGS
 
 
 class Grower:
@@ -18,7 +27,7 @@ class Grower:
 
     def regressor(self, X: Array, y: Array, weights: Array | None = None, **settings: Any) -> Any:
         """A fitted `DecisionTreeRegressor(**settings)`."""
-        return _fit(DecisionTreeRegressor(random_state=self._state, **settings), X, y, weights)
+        return _fit(_Regressor(random_state=self._state, **settings), X, y, weights)
 
     def classifier(self, X: Array, y: Array, weights: Array | None = None, **settings: Any) -> Any:
         """A fitted `DecisionTreeClassifier(**settings)`."""

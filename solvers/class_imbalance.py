@@ -129,6 +129,7 @@ def run(rng: Generator, share: float, leaf: int, threshold: float) -> Run:
     yield above("threshold-raises-recall", recall[2] - recall[0], 0.15)
     yield above("precision-pays", precision[0] - precision[1:].max(), 0.05)
     yield Conclusion(
-        f"The default forest was {accuracy:.0%} accurate and found {recall[0]:.0%} of the positives; "
-        f"with weights it found {recall[1]:.0%}, and with a threshold of {threshold:g}, {recall[2]:.0%}."
+        f"The default forest was {accuracy:.0%} accurate and found {recall[0]:.0%} of the "
+        f"positives; with weights it found {recall[1]:.0%}, and with a threshold of "
+        f"{threshold:g}, {recall[2]:.0%}."
     )

@@ -62,7 +62,7 @@ solver = Solver(
         "fresh-data": Control(
             {"data": "fresh"},
             breaks="floor",
-            why="Trees with training sets of their own are independent: ρ is 0 and the floor is gone",
+            why="Trees with their own training sets are independent: ρ is 0 and the floor is gone",
         ),
     },
 )
@@ -111,8 +111,8 @@ def run(rng: Generator, trees: int, features: int, data: str) -> Run:
     yield above("floor", measured[-1] / (variance / trees), 1.8)
     yield below("subsets-lower-rho", diverse_rho / max(rho, 1e-3), 2 / 3)
     yield Conclusion(
-        f"With ρ = {rho:.2f} and B = {trees}, the mean had variance {measured[-1]:.1f}; the formula "
-        f"gives {formula[-1]:.1f}, and independent trees would give {variance / trees:.1f}."
+        f"With ρ = {rho:.2f} and B = {trees}, the mean had variance {measured[-1]:.1f}; the "
+        f"formula gives {formula[-1]:.1f}, and independent trees {variance / trees:.1f}."
     )
 
 
@@ -153,7 +153,7 @@ def trees_needed_problem(rng: Generator) -> Problem:
         f"whose mean has a variance at most {percent}% above the floor?",
         math.ceil(bound),
         0,
-        f"The excess $(1 - \\rho)\\sigma^2 / B$ must be at most ${percent / 100:g} \\rho\\sigma^2$. "
-        f"So $B \\geq {1 - rho:g} / ({percent / 100:g} \\times {rho:g}) = {bound:.2f}$, which "
+        f"The excess $(1 - \\rho)\\sigma^2 / B$ must be at most ${percent / 100:g} \\rho\\sigma^2$."
+        f" So $B \\geq {1 - rho:g} / ({percent / 100:g} \\times {rho:g}) = {bound:.2f}$, which "
         f"rounds up to {math.ceil(bound)}.",
     )

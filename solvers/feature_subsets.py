@@ -8,6 +8,8 @@ A smaller m gives less correlated but weaker trees. The forest's error is a comp
 the two, and the out-of-bag error finds it without any test data.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.random import Generator
 
@@ -17,6 +19,7 @@ from studyapp.lab import (
     Control,
     Frame,
     Integer,
+    Layer,
     Line,
     OneOf,
     Plot,
@@ -35,15 +38,13 @@ from ._data import Array
 from ._measure import mse
 from ._trees import predict
 
-FEATURES, ROWS, TREES = 10, 400, 50
-STUMPS = 150  # To see what heads a tree, its first split is enough.
-M_LABEL = "features per split, m"
+FEATURES, SETS, ROWS, TREES = 10, 6, 150, 30
 
 solver = Solver(
     title="Hiding features from each split",
     knobs={
         "features": Integer(2, 1, FEATURES, "Features offered to each split, m of 10"),
-        "dominance": Real(1.9, 1.0, 5.0, "How much sharper the first feature is"),
+        "dominance": Real(2.0, 1.0, 5.0, "How much sharper the first feature is"),
         "others": OneOf(["useful", "noise"], "What the other nine features hold"),
     },
     claims={
@@ -95,71 +96,84 @@ def sample(rng: Generator, rows: int, dominance: float, others: str) -> tuple[Ar
     return X.astype(np.float32), hidden + rng.normal(0, 0.2, rows)
 
 
+class Scores(NamedTuple):
+    headed: float  # The share of trees whose root splits on the dominant feature.
+    correlation: float  # Between two trees' errors on the test rows.
+    tree_error: float
+    error: float
+    oob_error: float
+
+
+def score_forest(
+    forester: Forester, m: int, X: Array, y: Array, X_test: Array, y_test: Array
+) -> Scores:
+    out_of_bag, headed, misses = OutOfBag(X, y), [], []
+    for tree, drawn in forester.grow(X, y, TREES, max_features=m):
+        out_of_bag.add(tree, drawn)
+        headed.append(tree.tree_.feature[0] == 0)
+        misses.append(predict(tree, X_test) - y_test)
+    return Scores(
+        headed=sum(headed) / TREES,
+        correlation=np.corrcoef(misses)[np.triu_indices(TREES, 1)].mean(),
+        tree_error=np.square(misses).mean(),
+        error=np.square(np.mean(misses, axis=0)).mean(),
+        oob_error=mse(*out_of_bag.pooled()),
+    )
+
+
 @solver.experiment
 def run(rng: Generator, features: int, dominance: float, others: str) -> Run:
+    sets = [sample(rng, ROWS, dominance, others) for _ in range(SETS)]
+    test_set = sample(rng, 1000, dominance, others)
     forester = Forester(rng)
-    X, y = sample(rng, ROWS, dominance, others)
-    X_test, y_test = sample(rng, 1500, dominance, others)
 
-    heads, correlation, tree_error, test_error, oob_error = ({} for _ in range(5))
+    scores: dict[int, Scores] = {}
     for m in sorted({1, 2, 4, 7, FEATURES, features}):
-        stumps = forester.grow(X, y, STUMPS, max_features=m, max_depth=1)
-        heads[m] = np.mean([stump.tree_.feature[0] == 0 for stump, _ in stumps])
-        roots = (
-            Line("m/p", [0, FEATURES], [0, 1], "dashed"),
-            Scatter("measured", [*heads], [*heads.values()]),
-        )
-        yield Frame("roots", Plot("Trees headed by the top feature", M_LABEL, "share", roots))
+        refits = []
+        for training_set in sets:
+            refits.append(score_forest(forester, m, *training_set, *test_set))
+            scores[m] = Scores(*np.mean(refits, axis=0))
+            yield from _frames(scores)
 
-        out_of_bag, misses = OutOfBag(X, y), []
-        for tree, drawn in forester.grow(X, y, TREES, max_features=m):
-            out_of_bag.add(tree, drawn)
-            misses.append(predict(tree, X_test) - y_test)
-        correlation[m] = np.corrcoef(misses)[np.triu_indices(TREES, 1)].mean()
-        tree_error[m] = np.mean(np.square(misses))
-        test_error[m] = np.mean(np.mean(misses, axis=0) ** 2)
-        oob_error[m] = mse(*out_of_bag.pooled())
-        yield Frame(
-            "correlation",
-            _against_m("How alike two trees' errors are", "correlation", {"trees": correlation}),
-        )
-        yield Frame(
-            "strength",
-            _against_m(
-                "Weaker trees, better forest?",
-                "MSE",
-                {"one tree": tree_error, "forest": test_error},
-            ),
-        )
-        yield Frame(
-            "error",
-            _against_m(
-                "The forest's error", "MSE", {"new data": test_error, "out-of-bag": oob_error}
-            ),
-        )
-
-    offered = features / FEATURES
-    pick = min(oob_error, key=oob_error.__getitem__)
-    yield near(
-        "root-share",
-        heads[features],
-        offered,
-        within=4 * np.sqrt(offered * (1 - offered) / STUMPS) + 0.005,
-    )
-    yield below("less-correlated", correlation[features] / correlation[FEATURES], 0.9)
-    yield above("weaker-trees", tree_error[1] / tree_error[FEATURES], 1.1)
-    yield below("subsets-help", test_error[features] / test_error[FEATURES], 1)
-    yield below("oob-picks", test_error[pick] / min(test_error.values()), 1.15)
+    chosen, bagging, offered = scores[features], scores[FEATURES], features / FEATURES
+    pick = min(scores.values(), key=lambda each: each.oob_error)
+    best = min(each.error for each in scores.values())
+    standard_error = np.sqrt(offered * (1 - offered) / (SETS * TREES))
+    yield near("root-share", chosen.headed, offered, within=4 * standard_error)
+    yield below("less-correlated", chosen.correlation / bagging.correlation, 0.9)
+    yield above("weaker-trees", scores[1].tree_error / bagging.tree_error, 1.1)
+    yield below("subsets-help", chosen.error / bagging.error, 1)
+    yield below("oob-picks", pick.error / best, 1.12)
     yield Conclusion(
-        f"At m = {features} the first feature headed {heads[features]:.0%} of the trees, their errors had "
-        f"correlation {correlation[features]:.2f} (bagging: {correlation[FEATURES]:.2f}), and the "
-        f"forest's MSE was {test_error[features]:.3f} (bagging: {test_error[FEATURES]:.3f})."
+        f"At m = {features} the first feature headed {chosen.headed:.0%} of the trees, their "
+        f"errors had correlation {chosen.correlation:.2f} (bagging: {bagging.correlation:.2f}), "
+        f"and the forest's MSE was {chosen.error:.3f} (bagging: {bagging.error:.3f})."
     )
 
 
-def _against_m(title: str, y_label: str, curves: dict[str, dict[int, float]]) -> Plot:
-    lines = [Line(label, [*curve], [*curve.values()]) for label, curve in curves.items()]
-    return Plot(title, M_LABEL, y_label, lines, x_range=(1, FEATURES))
+def _frames(scores: dict[int, Scores]) -> Run:
+    m = [*scores]
+    headed, correlation, tree_error, error, oob_error = np.transpose([*scores.values()])
+    theory = Line("m/p", [1, FEATURES], [1 / FEATURES, 1], "dashed")
+    tree, forest = Line("one tree", m, tree_error), Line("forest", m, error)
+    yield _frame(
+        "roots", "Trees led by the top feature", "share", theory, Scatter("measured", m, headed)
+    )
+    yield _frame(
+        "correlation", "How alike two trees err", "correlation", Line("trees", m, correlation)
+    )
+    yield _frame("strength", "One tree against the forest", "MSE", tree, forest)
+    yield _frame(
+        "error",
+        "The forest's error",
+        "MSE",
+        Line("new data", m, error),
+        Line("out-of-bag", m, oob_error),
+    )
+
+
+def _frame(name: str, title: str, y_label: str, *layers: Layer) -> Frame:
+    return Frame(name, Plot(title, "features per split, m", y_label, layers, x_range=(1, FEATURES)))
 
 
 @solver.problem("left-out")

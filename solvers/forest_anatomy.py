@@ -206,7 +206,7 @@ def _switch_off_randomness(rng: Generator, X: Array, y: Array, X_test: Array, fe
     for name, (bootstrap, m) in designs.items():
         # Shallow trees, because deep ones also differ by how they break ties in tiny nodes.
         votes = (
-            Forester(rng, bootstrap).predictions(X, y, X_test, 30, max_features=m, max_depth=2)
+            Forester(rng, bootstrap).predictions(X, y, X_test, 30, max_features=m, max_depth=3)
             > 0.5
         )
         disagreement[name] = np.mean(votes[1:] != votes[:-1])

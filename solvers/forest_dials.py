@@ -148,7 +148,8 @@ def run(rng: Generator, noise: float, features: int, bootstrap: bool) -> Run:
     yield above("leaves-help", fine_error - coarse_error, 0.01)
     yield Conclusion(
         f"Test error was {errors[0]:.1%} with one tree and {errors[-1]:.1%} with {TREES}; with "
-        f"leaves of 20 rows it was {coarse_error:.1%}, from {coarse_nodes / fine_nodes:.0%} as many nodes."
+        f"leaves of 20 rows it was {coarse_error:.1%}, from "
+        f"{coarse_nodes / fine_nodes:.0%} as many nodes."
     )
 
 

@@ -32,6 +32,7 @@ from studyapp.lab import (
 from ._bags import Forester, OutOfBag, error_rate
 from ._data import Array, seed_from
 from ._trees import predict
+from ._worked import table
 
 solver = Solver(
     title="Out-of-bag error",
@@ -134,23 +135,23 @@ def _by_hand_and_by_library(rng: Generator, X: Array, y: Array) -> tuple[float, 
 
 @solver.problem("from-table")
 def from_table_problem(rng: Generator) -> Problem:
-    rows, trees = 5, 5
+    rows, trees = int(rng.integers(4, 8)), 5
     labels = rng.integers(2, size=rows)
     wrong = rng.permutation(rows) < rng.integers(1, 4)
-    table = ["| Row | Class | T1 | T2 | T3 | T4 | T5 |", "|---" * (trees + 2) + "|"]
+    lines = []
     for row, (label, verdict) in enumerate(zip(labels, labels ^ wrong, strict=True), 1):
         judges = rng.permutation(trees)[: rng.choice([1, 3])]  # An odd number cannot tie.
         cells = np.full(trees, f"({label})")
         cells[judges] = str(verdict)
         cells[judges[2:]] = str(rng.integers(2))
-        table.append(f"| {row} | {label} | {' | '.join(cells)} |")
+        lines.append([row, label, *cells])
     return Problem(
         "The table gives each row's true class and the votes of five trees. A vote in brackets "
-        "comes from a tree that was trained on that row. What is the out-of-bag error rate?\n\n"
-        + "\n".join(table),
+        "comes from a tree that was trained on that row. What is the out-of-bag error rate?"
+        + table(["Row", "Class", "T1", "T2", "T3", "T4", "T5"], lines),
         wrong.sum() / rows,
         0.005,
         f"Ignore the votes in brackets. The majorities of the rest are "
         f"{', '.join(map(str, labels ^ wrong))}, which is wrong for {wrong.sum()} of the rows. "
-        f"The error is ${wrong.sum()}/{rows} = {wrong.sum() / rows:g}$.",
+        f"The error is ${wrong.sum()}/{rows} = {wrong.sum() / rows:.3g}$.",
     )

@@ -123,8 +123,9 @@ def run(rng: Generator, change: str, doublings: int, depth: int) -> Run:
 
     yield from _categories(rng, depth)
     yield Conclusion(
-        f"Choosing to {change} changed {changed['tree']:.0%} of the tree's predictions, "
-        f"{changed['forest']:.0%} of the forest's and {changed['neighbours']:.0%} of the neighbours'."
+        f"The change ({change}) altered {changed['tree']:.0%} of the tree's predictions, "
+        f"{changed['forest']:.0%} of the forest's and "
+        f"{changed['neighbours']:.0%} of the neighbours'."
     )
 
 

@@ -29,14 +29,14 @@ from ._bags import Forester
 from ._data import Array
 from ._measure import bias_and_variance, mse
 
-FEATURES, ROWS, SETS = 20, 100, 14
+FEATURES, ROWS, SETS = 20, 90, 20
 
 solver = Solver(
     title="Tree, bag and forest",
     knobs={
         "signal": OneOf(["dense", "sparse"], "All 20 features matter, or only one"),
         "features": Integer(2, 1, FEATURES, "Features offered to a forest's split, m of 20"),
-        "trees": Integer(25, 2, 100, "Trees in the bag and in the forest"),
+        "trees": Integer(20, 2, 100, "Trees in the bag and in the forest"),
     },
     claims={
         "bag-beats-tree": Claim(
@@ -83,7 +83,7 @@ def sample(rng: Generator, rows: int, signal: str) -> tuple[Array, Array]:
 @solver.experiment
 def run(rng: Generator, signal: str, features: int, trees: int) -> Run:
     forester, lone = Forester(rng), Forester(rng, bootstrap=False)
-    X_test, truth = sample(rng, 300, signal)
+    X_test, truth = sample(rng, 600, signal)
 
     fits: dict[str, list[Array]] = {"one tree": [], "bag": [], "forest": []}
     members: dict[str, list[Array]] = {"bag": [], "forest": []}
@@ -121,8 +121,9 @@ def run(rng: Generator, signal: str, features: int, trees: int) -> Run:
     yield below("forest-beats-bag", error["forest"] / error["bag"], 1)
     yield from _bias_price(rng, features)
     yield Conclusion(
-        f"With {signal} signal, the error against the truth was {error['one tree']:.3f} for one tree, "
-        f"{error['bag']:.3f} for the bag and {error['forest']:.3f} for the forest with m = {features}."
+        f"With {signal} signal, the error against the truth was {error['one tree']:.3f} for one "
+        f"tree, {error['bag']:.3f} for the bag and {error['forest']:.3f} for the forest with "
+        f"m = {features}."
     )
 
 
