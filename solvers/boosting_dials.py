@@ -1,0 +1,136 @@
+"""How do the learning rate, the rounds and the depth act in boosting?
+
+We boost trees on a noisy sine wave and score the model after every round, first at three learning
+rates and then at three depths. Every setting sees the same training sets, and the curves are
+their means.
+
+Training error only ever falls. Test error falls and then turns up, as the trees begin to fit the
+noise. A small rate takes longer to reach its lowest point, but that point is lower.
+"""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from numpy.random import Generator
+
+from studyapp.lab import (
+    Claim,
+    Conclusion,
+    Control,
+    Frame,
+    Integer,
+    Line,
+    Plot,
+    Real,
+    Rule,
+    Run,
+    Scatter,
+    Solver,
+    above,
+    below,
+)  # fmt: skip
+
+from ._boosting import gradient_boost
+from ._data import Array, curve, curve_grid, curve_sample
+from ._trees import Grower
+
+solver = Solver(
+    title="Boosting's rate, rounds and depth",
+    knobs={
+        "rate": Real(0.1, 0.01, 2.1, "Learning rate, ν"),
+        "depth": Integer(2, 1, 8, "Depth of each tree"),
+        "noise": Real(0.5, 0.0, 1.5, "Standard deviation of the noise"),
+    },
+    claims={
+        "slow-needs-rounds": Claim(
+            "A small rate needs several times the rounds of rate 1 to reach its best",
+            "rates",
+            "ratio of best rounds",
+        ),
+        "slow-does-better": Claim(
+            "A small rate reaches a lower test error than rate 1", "rates", "ratio of best errors"
+        ),
+        "overfits": Claim(
+            "With too many rounds, test error turns up", "rounds", "last ÷ best error"
+        ),
+        "training-falls": Claim("Training error never rises", "rounds", "largest change"),
+        "depth-matters": Claim(
+            "Depth changes the best error that any number of rounds can reach",
+            "depths",
+            "worst ÷ best depth",
+        ),
+    },
+    controls={
+        "no-noise": Control(
+            {"noise": 0.0}, breaks="overfits", why="Without noise, later rounds have none to fit"
+        ),
+        "diverges": Control(
+            {"rate": 2.1},
+            breaks="training-falls",
+            why="Above a rate of 2, each step overshoots by more than the error it corrects",
+        ),
+    },
+)
+
+SETS, ROWS, ROUNDS = 6, 60, 100
+OTHER_RATES, OTHER_DEPTHS = (0.3, 1.0), (1, 8)
+GRID = curve_grid()
+TRUTH = curve(GRID)
+
+
+@solver.experiment
+def run(rng: Generator, rate: float, depth: int, noise: float) -> Run:
+    samples = [curve_sample(rng, ROWS, noise) for _ in range(SETS)]
+    targets, grower = np.array([y for _, y in samples]), Grower(rng)
+
+    def errors(rate: float, depth: int) -> Iterator[tuple[float, float]]:
+        """Mean training and test error after each round."""
+        boosters = [gradient_boost(grower, X, y, GRID, rate, depth) for X, y in samples]
+        for stage in zip(*boosters, strict=True):
+            fitted, predicted = zip(*stage, strict=True)
+            yield np.mean((targets - fitted) ** 2), np.mean((TRUTH - predicted) ** 2) + noise**2
+
+    rates = {f"rate {each:g}": (each, depth) for each in sorted({rate, *OTHER_RATES})}
+    depths = {f"depth {each}": (rate, each) for each in sorted({depth, *OTHER_DEPTHS})}
+    runs = {setting: errors(*setting) for setting in [*rates.values(), *depths.values()]}
+    training = {setting: np.empty(ROUNDS) for setting in runs}
+    test = {setting: np.empty(ROUNDS) for setting in runs}
+    shown = np.geomspace(2, ROUNDS, 16).round()
+    for t in range(1, ROUNDS + 1):
+        for setting, stages in runs.items():
+            training[setting][t - 1], test[setting][t - 1] = next(stages)
+        if t in shown:
+            for name, settings in ("rates", rates), ("depths", depths):
+                curves = {label: test[setting][:t] for label, setting in settings.items()}
+                yield Frame(name, _test_plot(f"Boosting at several {name}", curves))
+            yield Frame("rounds", _rounds_plot(training[rate, depth][:t], test[rate, depth][:t]))
+
+    chosen, fast, fitted = test[rate, depth], test[1.0, depth], training[rate, depth]
+    by_depth = [test[setting].min() for setting in depths.values()]
+    yield above("slow-needs-rounds", (chosen.argmin() + 1) / (fast.argmin() + 1), 2)
+    yield below("slow-does-better", chosen.min() / fast.min(), 1)
+    yield above("overfits", chosen[-1] / chosen.min(), 1.05)
+    yield below("training-falls", np.diff(fitted).max(), 1e-12)
+    yield above("depth-matters", max(by_depth) / min(by_depth), 1.1)
+    yield Conclusion(
+        f"At rate {rate:g}, test error was lowest in round {chosen.argmin() + 1}, at "
+        f"{chosen.min():.3g}, and ended at {chosen[-1]:.3g}; at rate 1 it was lowest in round "
+        f"{fast.argmin() + 1}, at {fast.min():.3g}."
+    )
+
+
+def _test_plot(title: str, curves: Mapping[str, Array]) -> Plot:
+    lines = [Line(label, np.arange(len(each)) + 1, each) for label, each in curves.items()]
+    errors = np.array([*curves.values()])
+    best = Scatter("best", errors.argmin(axis=1) + 1, errors.min(axis=1))
+    return Plot(title, "round", "test MSE", [*lines, best], x_range=(1, ROUNDS), log_x=True)
+
+
+def _rounds_plot(training: Array, test: Array) -> Plot:
+    t = np.arange(len(test)) + 1
+    layers = (
+        Line("test", t, test),
+        Line("training", t, training),
+        Rule("best", x=t[test.argmin()]),
+    )
+    return Plot("Error, round by round", "round", "MSE", layers, x_range=(1, ROUNDS))
