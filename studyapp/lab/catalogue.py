@@ -10,7 +10,7 @@ def job(file):                                         # In the worker:
 """
 
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -66,6 +66,23 @@ def solver_path(link: str, deck: Deck | None = None) -> Path:
     if name not in paths:
         raise unknown_name("solver", name, list(paths))
     return paths[name]
+
+
+def all_solvers(decks: Iterable[Deck]) -> list[tuple[Deck | None, str]]:
+    """The name of every solver, with its deck; the bundled ones come first, with none."""
+    return [(deck, name) for deck in (None, *decks) for name in solver_paths(deck)]
+
+
+def owner_of(link: str, decks: Iterable[Deck]) -> Deck | None:
+    """Whose solver a bare name means: the bundled one, or else the one deck's that has it."""
+    solvers, name = all_solvers(decks), _canonical(split_link(link)[0])
+    owners = [deck for deck, each in solvers if each == name]
+    if not owners:
+        raise unknown_name("solver", name, [each for _, each in solvers])
+    if owners[0] and len(owners) > 1:
+        choices = " or ".join(f"{deck.name}:{name}" for deck in owners if deck)
+        raise StudyError(f"several decks have a solver named '{name}'; say {choices}")
+    return owners[0]
 
 
 def find_solver(

@@ -110,6 +110,7 @@ class Grid:
     y_label: str
     values: ArrayLike
     legend: Sequence[str] = ()
+    row_names: Sequence[str] = ()  # In place of row numbers.
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,125 @@
+"""A grid of character cells, which can also be tinted in half cells and dotted in braille."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size, split_graphemes
+from rich.style import Style
+from rich.text import Span, Text
+
+from studyapp.charts.palette import Colour, Palette, mix
+from studyapp.text import clean
+
+_BRAILLE = 0x2800
+_DOT_BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
+
+
+class Cell(NamedTuple):
+    glyph: str  # Empty for the second half of a wide character.
+    colour: Colour = None
+    background: Colour = None
+    bold: bool = False
+
+
+_BLANK = Cell(" ")
+
+
+def one_line(text: object) -> str:
+    return " ".join(clean(str(text)).split())
+
+
+def fit(text: str, width: int) -> str:
+    """The text, cut short with an ellipsis if it is wider than that."""
+    if cell_len(text) <= width:
+        return text
+    return set_cell_size(text, width - 1) + "…" if width > 0 else ""
+
+
+def braille(dots: Iterable[tuple[int, int]]) -> str:
+    return chr(_BRAILLE + sum(_DOT_BITS[y][x] for x, y in dots))
+
+
+class Canvas:
+    """Glyphs lie over dots, and dots over tints. Whatever falls outside is dropped."""
+
+    def __init__(self, width: int, height: int, palette: Palette) -> None:
+        self.width, self.height, self.palette = width, height, palette
+        self._glyphs: dict[tuple[int, int], Cell] = {}
+        self._dots: dict[tuple[int, int], tuple[int, Colour, int]] = {}
+        self._tints: dict[tuple[int, int], str] = {}
+
+    def put(self, x: int, y: int, cell: Cell) -> None:
+        self._glyphs[x, y] = cell
+
+    def is_free(self, x: int, y: int) -> bool:
+        return (x, y) not in self._glyphs
+
+    def write(self, x: int, y: int, text: str, colour: Colour = None, bold: bool = False) -> int:
+        """Writes as much as there is room for, and gives the column after it."""
+        text = fit(text, self.width - x)
+        for start, end, width in split_graphemes(text)[0]:
+            for offset in range(width):
+                self._glyphs[x + offset, y] = Cell(
+                    "" if offset else text[start:end], colour, None, bold
+                )
+            x += width
+        return x
+
+    def dot(self, x: int, y: int, colour: Colour, rank: int) -> None:
+        """One of a cell's 2 × 4 dots. A cell has one colour, so it keeps only its highest rank."""
+        place = (x >> 1, y >> 2)
+        bits, _, held = self._dots.get(place, (0, None, rank))
+        if rank >= held:
+            kept = bits if rank == held else 0
+            self._dots[place] = (kept | _DOT_BITS[y & 3][x & 1], colour, rank)
+
+    def tint(self, x: int, half_row: int, colour: Colour, strength: float, texture: str) -> None:
+        """Washes half a cell with a colour or, where there is none, fills it with a texture."""
+        if colour is None:
+            self._tints[x, half_row] = texture
+        else:
+            under = self._tints.get((x, half_row), self.palette.paper)
+            self._tints[x, half_row] = mix(under, colour, strength)
+
+    def to_text(self) -> Text:
+        places = (*self._glyphs, *self._dots, *((x, y >> 1) for x, y in self._tints))
+        rows = [[_BLANK] * self.width for _ in range(self.height)]
+        used = 0
+        for x, y in set(places):
+            if 0 <= x < self.width and 0 <= y < self.height:
+                rows[y][x] = self._cell(x, y)
+                used = max(used, y + 1)
+        spans, lines, start = [], [], 0
+        for row in rows[:used]:
+            for look, cells in groupby(row, key=lambda cell: cell[1:]):
+                end = start + sum(len(cell.glyph) for cell in cells)
+                if any(look):
+                    spans.append(Span(start, end, _style(*look)))
+                start = end
+            lines.append("".join(cell.glyph for cell in row))
+            start += 1
+        return Text("\n".join(lines), spans=spans, no_wrap=True, overflow="crop")
+
+    def _cell(self, x: int, y: int) -> Cell:
+        cell = self._glyphs.get((x, y))
+        if cell is None and (dots := self._dots.get((x, y))):
+            cell = Cell(chr(_BRAILLE + dots[0]), dots[1])
+        top, bottom = self._tints.get((x, 2 * y)), self._tints.get((x, 2 * y + 1))
+        if top is None and bottom is None:
+            return cell or _BLANK
+        if self.palette.plain:
+            return cell or Cell(top or bottom or " ")
+        if cell:
+            paper = self.palette.paper
+            behind = mix(top or paper, bottom or paper, 0.5)
+            return Cell(cell.glyph, cell.colour or self.palette.ink, behind, cell.bold)
+        if top == bottom:
+            return Cell(" ", None, top)
+        return Cell("▀", top, bottom) if top else Cell("▄", bottom)
+
+
+@lru_cache(maxsize=1024)
+def _style(colour: Colour, background: Colour, bold: bool) -> Style:
+    return Style(color=colour, bgcolor=background, bold=bold or None)

@@ -1,0 +1,116 @@
+"""Draws a `Grid`: tiles where there is room, or else half cells."""
+
+from collections.abc import Callable
+from math import isfinite
+
+from rich.cells import cell_len
+
+from studyapp.charts.canvas import Canvas, Cell, fit, one_line
+from studyapp.charts.frame import Key, draw_heading, draw_x_axis, key, x_axis_rows
+from studyapp.charts.numbers import figure, figures, finite, float_rows
+from studyapp.charts.palette import Palette, mix
+from studyapp.charts.scales import Scale, extent, scale
+from studyapp.lab.pictures import Grid
+
+_SHADES = "·░▒▓█"
+_KINDS = "·▒█/#░"
+_LARGEST_TILE = (10, 4)
+
+_Paint = Callable[[float], Cell]
+
+
+def draw_grid(canvas: Canvas, grid: Grid) -> None:
+    values = float_rows(grid.values)
+    count = min(map(len, values))
+    paint, keys = (_by_kind if grid.legend else _by_amount)(grid, canvas.palette)
+    top = draw_heading(canvas, grid.title, grid.y_label, keys)
+    names = [one_line(name) for name in grid.row_names] or [
+        str(number + 1) for number in range(len(values))
+    ]
+    left = min(max(map(cell_len, names)), canvas.width // 3) + 1
+    room, rows = canvas.width - left, canvas.height - top - x_axis_rows(canvas)
+    if not count or room < 1 or rows < 1:
+        return
+    across = min(room // count, _LARGEST_TILE[0])
+    down = min(rows // len(values), _LARGEST_TILE[1], max((across + 1) // 2, 1))
+    width, height = across * count or room, down * len(values) or rows
+
+    if across and down:
+        _draw_tiles(canvas, (left, top), (across, down), values, paint, not grid.legend)
+    else:
+        for half in range(2 * height):
+            row = values[half * len(values) // (2 * height)]
+            for x in range(width):
+                if isfinite(value := row[x * count // width]):
+                    cell = paint(value)
+                    canvas.tint(left + x, 2 * top + half, cell.colour, 1, cell.glyph)
+
+    for y in range(height):
+        canvas.put(left - 1, top + y, Cell("│", canvas.palette.faint))
+        index = y * len(values) // height
+        if index < len(names) and (not down or y % down == (down - 1) // 2):
+            name = fit(names[index], left - 1)
+            canvas.write(left - 1 - cell_len(name), top + y, name, canvas.palette.muted)
+    ticks = scale(1, count, width, 5, False, whole=True).ticks if count > 1 else ((1.0, "1"),)
+    axis = Scale(0.5, count + 0.5, width, False, ticks)
+    draw_x_axis(canvas, left, top + height, axis, grid.x_label)
+
+
+def _draw_tiles(
+    canvas: Canvas,
+    corner: tuple[int, int],
+    size: tuple[int, int],
+    values: list[list[float]],
+    paint: _Paint,
+    numbered: bool,
+) -> None:
+    (left, top), (across, down) = corner, size
+    count = min(map(len, values))
+    cells = [value for row in values for value in row[:count]]
+    labels = figures(cells) if numbered and across > 2 else []
+    numbered = bool(labels) and max(map(len, labels)) < across
+    for index, value in enumerate(cells):
+        if not isfinite(value):
+            continue
+        x, y = left + index % count * across, top + index // count * down
+        tile = paint(value)
+        for row in range(down):
+            # The top row is a little short, and the last column empty, to part the tiles.
+            glyph = "▇" if tile.glyph == "█" and not row and not numbered else tile.glyph
+            for column in range(across - (across > 1)):
+                canvas.put(x + column, y + row, tile._replace(glyph=glyph))
+        if numbered:
+            start = x + (across - 1 - len(labels[index])) // 2
+            for column, digit in enumerate(labels[index], start):
+                canvas.put(
+                    column, y + (down - 1) // 2, Cell(digit, canvas.palette.ink, tile.colour)
+                )
+
+
+def _by_kind(grid: Grid, palette: Palette) -> tuple[_Paint, list[Key]]:
+    """The first kind, which is usually "none", is the quiet one."""
+
+    def paint(value: float) -> Cell:
+        kind = int(value)
+        if palette.plain:
+            return Cell(_KINDS[kind % len(_KINDS)])
+        quiet = mix(palette.paper, "#808080", 0.4)
+        return Cell("█", palette.colour(kind - 1) if kind else quiet)
+
+    return paint, [Key([paint(kind)], one_line(name)) for kind, name in enumerate(grid.legend)]
+
+
+def _by_amount(grid: Grid, palette: Palette) -> tuple[_Paint, list[Key]]:
+    low, high = extent(finite(value for row in float_rows(grid.values) for value in row))
+    signed = low < 0 < high and not palette.plain
+
+    def paint(value: float) -> Cell:
+        share = abs(value) / max(high, -low) if signed else (value - low) / (high - low)
+        colour = palette.colour(signed and value < 0)
+        if colour is None:
+            return Cell(_SHADES[round(share * (len(_SHADES) - 1))])
+        return Cell("█", mix(palette.paper, colour, 0.08 + 0.72 * round(share * 24) / 24))
+
+    ramp = [paint(low + (high - low) * step / 4) for step in range(5)]
+    start = key(f"{figure(low, 2)} ", None, "").sample
+    return paint, [Key([*start, *ramp], figure(high, 2))]

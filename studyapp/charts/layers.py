@@ -1,0 +1,150 @@
+"""Draws each kind of layer inside a plot's axes."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from math import isfinite
+
+from studyapp.charts.area import Area, Wash
+from studyapp.charts.bins import Bins
+from studyapp.charts.canvas import Cell, one_line
+from studyapp.charts.numbers import finite, float_rows, floats
+from studyapp.charts.palette import marker
+from studyapp.charts.scales import extent
+from studyapp.charts.series import Look, point_size, region_wash, wash
+from studyapp.lab.pictures import Band, Histogram, Layer, Line, Regions, Rule, Scatter
+
+_FAINT, _STRONG = 0, 1  # Ranks of dots.
+_MARKER_GAP = 12  # Columns between the markers on a line.
+
+
+def draw_layers(area: Area, layers: Sequence[Layer], styles: Sequence[Look], bins: Bins) -> None:
+    alone = sum(isinstance(layer, Histogram) for layer in layers) == 1
+    scatters = []
+    for layer, look in zip(layers, styles, strict=True):
+        match layer:
+            case Line():
+                _line(area, layer, look)
+            case Rule():
+                _rule(area, layer, look)
+            case Band():
+                _band(area, layer, wash(layer, look, alone))
+            case Histogram():
+                _histogram(area, bins, bins.counts(layer), wash(layer, look, alone))
+            case Regions():
+                _regions(area, layer)
+            case Scatter():
+                scatters.append((layer, look))
+    _points(area, scatters)
+
+
+def _line(area: Area, line: Line, look: Look) -> None:
+    xs, curves = floats(line.x), float_rows(line.y)
+    # More curves than rows would only fill the plot in.
+    for ys in curves[: max(area.y.cells, 8)] if line.style == "faint" else curves:
+        dots = area.trace(xs, ys)
+        if line.style == "dashed":
+            _dashes(area, dots, look)
+        elif line.style == "faint":
+            for x, y in dots:
+                area.canvas.dot(x, y, look.colour, _FAINT)
+        else:
+            _stroke(area, dots, look)
+
+
+def _stroke(area: Area, dots: list[tuple[int, int]], look: Look) -> None:
+    """A line two dots thick, with its marker here and there."""
+    for x, y in dots:
+        area.canvas.dot(x, y, look.colour, _STRONG)
+        area.canvas.dot(x, max(y - 1, 4 * area.top), look.colour, _STRONG)
+    if look.shape is not None and dots:
+        rows = {x >> 1: y >> 2 for x, y in dots}
+        # Staggered, so that lines which coincide each show their own.
+        columns = [x for x in rows if (x - area.left - 3 - 5 * look.shape) % _MARKER_GAP == 0]
+        for x in columns or list(rows)[-1:]:
+            area.canvas.put(x, rows[x], Cell(marker(look.shape), look.colour))
+
+
+def _dashes(area: Area, dots: list[tuple[int, int]], look: Look) -> None:
+    dashes = look.dashes
+    for index, (x, y) in enumerate(dots):
+        if dashes[index % len(dashes)] == "1":
+            area.canvas.dot(x, y, look.colour, _STRONG)
+
+
+def _rule(area: Area, rule: Rule, look: Look) -> None:
+    x, y = floats([rule.x, rule.y])
+    across = [area.x.value(0.01), area.x.value(area.x.cells - 0.01)]
+    up = [area.y.value(0.01), area.y.value(area.y.cells - 0.01)]
+    _dashes(area, area.trace(across, [y, y]) + area.trace([x, x], up), look)
+
+
+def _band(area: Area, band: Band, fill: Wash) -> None:
+    lows, highs = (map(area.y.place, floats(edge)) for edge in (band.low, band.high))
+    every = zip(map(area.x.place, floats(band.x)), lows, highs, strict=False)
+    points = sorted(point for point in every if isfinite(sum(point)))
+    places = [point[0] for point in points]
+    for column in range(area.x.cells):
+        if not points or not places[0] - 0.5 <= column + 0.5 <= places[-1] + 0.5:
+            continue
+        index = bisect_left(places, column + 0.5)
+        before, after = points[max(index - 1, 0)], points[min(index, len(points) - 1)]
+        share = (column + 0.5 - before[0]) / (after[0] - before[0]) if after[0] > before[0] else 0
+        low, high = sorted(a + (b - a) * share for a, b in zip(before[1:], after[1:], strict=True))
+        area.fill(column, low, high, fill)
+
+
+def _histogram(area: Area, bins: Bins, counts: list[int], fill: Wash) -> None:
+    for column in range(area.x.cells):
+        index = bins.holding(area.x.value(column + 0.5))
+        if index is not None and counts[index]:
+            area.fill(column, 0, area.y.place(counts[index]), fill)
+
+
+def _regions(area: Area, regions: Regions) -> None:
+    classes = float_rows(regions.classes)
+
+    def index(value: float, ends: Sequence[float], size: int) -> int | None:
+        low, high = extent(finite(floats(ends)))
+        share = (value - low) / (high - low)
+        return min(max(int(share * size), 0), size - 1) if size and -0.1 < share < 1.1 else None
+
+    washes = {value: region_wash(int(value), area.canvas.palette) for value in _distinct(classes)}
+    columns = [
+        index(area.x.value(column + 0.5), regions.x_range, min(map(len, classes)))
+        for column in range(area.x.cells)
+    ]
+    halves = 2 * area.y.cells
+    for half in range(halves):
+        row = index(area.y.value((half + 0.5) / 2), regions.y_range, len(classes))
+        for x, column in enumerate(columns, area.left):
+            if row is None or column is None:
+                continue
+            if fill := washes.get(classes[row][column]):
+                area.canvas.tint(x, 2 * area.top + halves - 1 - half, *fill)
+
+
+def _distinct(rows: list[list[float]]) -> list[float]:
+    return finite(set().union(*rows))
+
+
+def _points(area: Area, scatters: Sequence[tuple[Scatter, Look]]) -> None:
+    """Series are interleaved, so that none buries another, and the heaviest points go on top."""
+    weights = [[] if s.weights is None else floats(s.weights) for s, _ in scatters]
+    known = finite(weight for each in weights for weight in each)
+    usual = sum(known) / len(known) if known else 0.0
+    points = []
+    for (scatter, look), heavy in zip(scatters, weights, strict=True):
+        plain = point_size(scatter)
+        for index, (x, y) in enumerate(zip(floats(scatter.x), floats(scatter.y), strict=False)):
+            size = plain
+            if index < len(heavy):
+                size = (heavy[index] >= 0.7 * usual) + (heavy[index] > 1.4 * usual)
+            if place := area.cell(x, y):
+                name = one_line(scatter.names[index]) if index < len(scatter.names) else ""
+                points.append((size, index, place, look, name))
+    points.sort(key=lambda point: point[:2])
+    for size, _, place, look, _ in points:
+        area.canvas.put(*place, Cell(marker(look.shape or 0, size), look.colour))
+    for _, _, place, look, name in points:
+        if name:
+            area.name(*place, name, look.colour)

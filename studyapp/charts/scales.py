@@ -1,0 +1,110 @@
+"""Maps values to places along an axis, and picks round values to mark."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count, pairwise
+from math import ceil, floor, log10, nan
+
+from studyapp.charts.numbers import figure
+
+
+@dataclass(frozen=True)
+class Scale:
+    """`low` and `high` lie at the outer edges of the first and last of `cells` cells."""
+
+    low: float  # A power of ten on a log scale, as is `high`.
+    high: float
+    cells: int
+    log: bool
+    ticks: tuple[tuple[float, str], ...]
+
+    def place(self, value: float) -> float:
+        """How many cells along the value is; NaN if it has no place."""
+        if self.log:
+            value = log10(value) if value > 0 else nan
+        return (value - self.low) / (self.high - self.low) * self.cells
+
+    def value(self, place: float) -> float:
+        value = self.low + place / self.cells * (self.high - self.low)
+        return 10 ** min(value, 300) if self.log else value
+
+
+def extent(values: list[float], log: bool = False) -> tuple[float, float]:
+    """The least and the greatest of finite values, kept apart so that there is an axis to draw."""
+    if log:
+        values = [log10(value) for value in values if value > 0]
+    low, high = min(values, default=0.0), max(values, default=1.0)
+    if high - low > max(1e-9 * abs(high), 1e-200):
+        return low, high
+    reach = 0.5 if log else abs(high) / 2
+    return (low - reach, high + reach) if reach > 1e-200 else (0.0, 1.0)
+
+
+def scale(low: float, high: float, cells: int, gap: int, log: bool, whole: bool = False) -> Scale:
+    """The ends fall in the middles of the end cells, and ticks are at least `gap` cells apart."""
+    unit = (high - low) / max(cells - 1, 1)
+    if log and (ticks := _log_ticks(low - unit / 2, high + unit / 2, gap * unit)):
+        return Scale(low - unit / 2, high + unit / 2, cells, log, ticks)
+    first, last = (10**low, 10**high) if log else (low, high)
+    least = (last - first) / max(cells - 1, 1) * gap
+    for step in _round_steps(max(least, 1) if whole else least):
+        ticks = _ticks(first, last, step)
+        widest = max((len(label) for _, label in ticks), default=0)
+        if gap < 5 or step / least * gap >= widest + 2:  # Only labels side by side can collide.
+            break
+    ends = ((first, figure(first, 2)), (last, figure(last, 2)))
+    return Scale(low - unit / 2, high + unit / 2, cells, log, ticks if len(ticks) > 1 else ends)
+
+
+def even_scale(low: float, high: float, cells: int, gap: int, whole: bool = False) -> Scale:
+    """Widens the range a little, so that each tick falls in the very middle of a row."""
+    if cells < 3:
+        return scale(low, high, cells, 1, False, whole)
+    span = high - low
+    steps = _round_steps(max(span / cells, 1) if whole else span / cells)
+    options = [
+        (step / rows, step)
+        for step in (next(steps) for _ in range(7))
+        for rows in range(gap, 2 * gap + 2)
+    ]
+    for unit, step in sorted(options):
+        first, last = floor(low / unit + 0.5), floor(high / unit + 0.5)
+        spare = cells - (last - first + 1)
+        if spare < 0:
+            continue
+        below = spare // 2 if low < 0 else min(spare // 2, first)
+        bottom = (first - (spare if high <= 0 and not last else below) - 0.5) * unit
+        if len(ticks := _ticks(bottom, bottom + cells * unit, step)) > 1:
+            if cells * unit > 1.5 * span * cells / (cells - 1):
+                break  # Too much of the plot would be empty.
+            return Scale(bottom, bottom + cells * unit, cells, False, ticks)
+    return scale(low, high, cells, min(gap, 4), False, whole)
+
+
+def _round_steps(least: float) -> Iterator[float]:
+    for power in count(floor(log10(least))):
+        for digit in (1, 2, 5):
+            if (step := digit * 10.0**power) >= least * (1 - 1e-9):
+                yield step
+
+
+def _ticks(low: float, high: float, step: float) -> tuple[tuple[float, str], ...]:
+    values = [n * step for n in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)]
+    places = max(-floor(log10(step) + 1e-9), 0)
+    largest = max(abs(low), abs(high))
+    if largest >= 1e7 or largest < 1e-4:
+        digits = max(ceil(log10(largest / step)) + 1, 1)
+        return tuple((value, figure(value, digits)) for value in values)
+    return tuple((value, f"{value:.{places}f}".replace("-", "−")) for value in values)
+
+
+def _log_ticks(low: float, high: float, gap: float) -> tuple[tuple[float, str], ...]:
+    """As many of 1, 2, 5, 10… as fit, or nothing if the range holds fewer than two."""
+    stride = ceil(gap) if gap > 1 else 1
+    powers = range(floor(low / stride) * stride, min(ceil(high), 300) + 1, stride)
+    for digits in ((1, 2, 5), (1, 3), (1,)):
+        places = [power + log10(digit) for power in powers for digit in digits]
+        places = [place for place in places if low <= place <= high]
+        if len(places) > 1 and all(b - a >= gap * 0.7 for a, b in pairwise(places)):
+            return tuple((10**place, figure(10**place).replace(",", "")) for place in places)
+    return ()

@@ -1,0 +1,125 @@
+"""How each layer of a plot looks, and so what its legend says."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from studyapp.charts.area import Wash
+from studyapp.charts.canvas import Cell, braille
+from studyapp.charts.frame import Key, key
+from studyapp.charts.numbers import floats
+from studyapp.charts.palette import Colour, Palette, marker, mix, texture
+from studyapp.lab.pictures import Band, Histogram, Layer, Line, Regions, Rule, Scatter
+
+_DASHES = ("1100", "100", "11111000", "11100100")  # Which dots along a line are drawn.
+_FEW_POINTS = 40  # With more than this, a scatter's markers are smaller.
+
+
+class Look(NamedTuple):
+    colour: Colour
+    shape: int | None = None  # Which marker, dashes or texture; None for a line that needs none.
+
+    @property
+    def dashes(self) -> str:
+        return _DASHES[(self.shape or 0) % len(_DASHES)]
+
+
+def is_dashed(layer: Layer) -> bool:
+    return isinstance(layer, Rule) or (isinstance(layer, Line) and layer.style == "dashed")
+
+
+def looks(layers: Sequence[Layer], palette: Palette) -> list[Look]:
+    """Layers with the same label share a colour. A lone reference line is drawn like text."""
+    regions = [label for layer in layers if isinstance(layer, Regions) for label in layer.labels]
+    series = [layer for layer in layers if not isinstance(layer, Regions)]
+    faint = [layer for layer in series if isinstance(layer, Line) and layer.style == "faint"]
+    dashed = _labels([layer for layer in series if is_dashed(layer)])
+    solid = [layer for layer in series if not is_dashed(layer)]
+    marked = _labels(
+        [each for each in solid if isinstance(each, Scatter)]
+        + [each for each in solid if isinstance(each, Line) and each.style == "solid"]
+    )
+    filled = _labels([layer for layer in solid if isinstance(layer, Band | Histogram)])
+    coloured = _labels(solid)
+    if regions and set(coloured) & set(regions):
+        coloured = list(dict.fromkeys(regions + coloured))
+    elif len(faint) == 1 and len(coloured) > 1:  # A crowd of curves is only a backdrop.
+        coloured = _labels([layer for layer in solid if layer is not faint[0]])
+    coloured += [label for label in dashed[1:] if label not in coloured]
+
+    def look(layer: Layer) -> Look:
+        if isinstance(layer, Regions):
+            return Look(None)
+        colour = palette.colour(coloured.index(layer.label)) if layer.label in coloured else None
+        if is_dashed(layer):
+            return Look(colour, dashed.index(layer.label))
+        if isinstance(layer, Band | Histogram):
+            return Look(colour, filled.index(layer.label))
+        if isinstance(layer, Scatter):
+            return Look(colour, marked.index(layer.label))
+        if isinstance(layer, Line) and layer.style == "faint":
+            return Look(mix(palette.paper, colour, 0.7) if colour else palette.faint)
+        lines = sum(isinstance(each, Line) for each in solid)
+        return Look(colour, marked.index(layer.label) if lines > 1 else None)
+
+    return [look(layer) for layer in layers]
+
+
+def point_size(layer: Scatter) -> int:
+    return 2 if len(floats(layer.x)) <= _FEW_POINTS else 1
+
+
+def wash(layer: Band | Histogram, look: Look, alone: bool) -> Wash:
+    if isinstance(layer, Histogram):
+        return Wash(look.colour, 0.8 if alone else 0.55, texture(look.shape or 0, light=not alone))
+    return Wash(look.colour, 0.35, texture(look.shape or 0, light=True))
+
+
+def region_wash(index: int, palette: Palette) -> Wash:
+    return Wash(palette.colour(index), 0.28, " ░/\\:-"[index % 6])
+
+
+def legend(layers: Sequence[Layer], styles: Sequence[Look], palette: Palette) -> list[Key]:
+    keys: dict[object, Key] = {}
+    alone = sum(isinstance(layer, Histogram) for layer in layers) == 1
+    for layer, look in zip(layers, styles, strict=True):
+        if isinstance(layer, Regions):
+            for index, label in enumerate(layer.labels):
+                keys[label] = _swatch(region_wash(index, palette), label, palette)
+        elif isinstance(layer, Band | Histogram):
+            keys.setdefault(layer.label, _swatch(wash(layer, look, alone), layer.label, palette))
+        elif is_dashed(layer):
+            keys[layer.label, "dashed"] = key(_dash_sample(look.dashes), look.colour, layer.label)
+        else:
+            under = keys[layer.label].sample[0] if layer.label in keys else Cell(" ")
+            glyphs = _sample(layer, look)
+            if palette.plain and layer.label in keys and isinstance(layer, Scatter):
+                glyphs = f"{under.glyph}{glyphs}{keys[layer.label].sample[-1].glyph}"
+            elif under.background:
+                glyphs = glyphs.center(3)
+            keys[layer.label] = key(glyphs, look.colour, layer.label, under.background)
+    return list(keys.values())
+
+
+def _labels(layers: Sequence[Line | Band | Scatter | Rule | Histogram]) -> list[str]:
+    return list(dict.fromkeys(layer.label for layer in layers))
+
+
+def _sample(layer: Layer, look: Look) -> str:
+    if isinstance(layer, Scatter):
+        return marker(look.shape or 0, point_size(layer))
+    if isinstance(layer, Line) and layer.style == "faint":
+        return "⠢⠔"
+    return "⠶⠶" if look.shape is None else f"⠶{marker(look.shape)}"
+
+
+def _dash_sample(dashes: str) -> str:
+    return "".join(
+        braille((x, 1) for x in (0, 1) if dashes[(start + x) % len(dashes)] == "1")
+        for start in (0, 2, 4)
+    )
+
+
+def _swatch(fill: Wash, label: str, palette: Palette) -> Key:
+    if fill.colour is None:
+        return key("[]" if fill.texture == " " else fill.texture * 2, None, label)
+    return key("  ", None, label, mix(palette.paper, fill.colour, fill.strength))

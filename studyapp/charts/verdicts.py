@@ -1,0 +1,20 @@
+"""A verdict's figures in words."""
+
+from studyapp.charts.numbers import figure
+from studyapp.lab.events import Verdict
+
+
+def comparison(verdict: Verdict, measure: str = "") -> str:
+    """As in "missed share 0.366, expected 0.368 ± 0.01"."""
+    measured, expected = verdict.measured, verdict.expected
+    # Enough digits that a narrow miss, or a narrow pass of a bound, does not look like a tie.
+    apart = (
+        digits for digits in range(3, 8) if figure(measured, digits) != figure(expected, digits)
+    )
+    digits = 3 if verdict.holds and verdict.relation == "≈" else next(apart, 3)
+    target = figure(expected, digits)
+    if verdict.relation != "≈":
+        target = f"{verdict.relation} {target}"
+    elif verdict.tolerance:
+        target += f" ± {figure(verdict.tolerance, 2)}"
+    return f"{measure or 'measured'} {figure(measured, digits)}, expected {target}"

@@ -1,0 +1,58 @@
+"""Slows a run down to a pace that the eye can follow."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from time import monotonic
+
+from studyapp.lab.events import Frame
+from studyapp.lab.runner import Event
+
+DURATION = 2.0
+_SHORTEST, _LONGEST = 0.05, 0.2  # How long one frame stays up.
+
+
+async def paced(
+    events: AsyncIterator[Event], watched: Callable[[str], bool]
+) -> AsyncGenerator[Event, None]:
+    """The same events, with the frames of the `watched` picture spread over about `DURATION`.
+
+    The solver is not held back, and a run that is slow in itself is not made any slower.
+    """
+    waiting: deque[Event] = deque()
+    arrived = asyncio.Event()
+
+    async def collect() -> None:
+        try:
+            async for event in events:
+                waiting.append(event)
+                arrived.set()
+        finally:
+            arrived.set()
+
+    def is_watched(event: Event) -> bool:
+        return isinstance(event, Frame) and watched(event.name)
+
+    collector = asyncio.create_task(collect())
+    end = due = owed = 0.0
+    try:
+        while waiting or not collector.done():
+            if not waiting:
+                arrived.clear()
+                await arrived.wait()
+                continue
+            if is_watched(waiting[0]):
+                await asyncio.sleep(due - monotonic())
+                now = monotonic()
+                end = end or now + DURATION
+                left = sum(map(is_watched, waiting))
+                share = (end - now) / (left if collector.done() else max(left, 12))
+                # Frames too brief to see go by together, and the time is paid after the last.
+                owed += min(max(share, 0), _LONGEST)
+                if owed >= _SHORTEST:
+                    due, owed = now + owed, 0.0
+            yield waiting.popleft()
+        await collector
+    finally:
+        collector.cancel()
+        await asyncio.gather(collector, return_exceptions=True)
