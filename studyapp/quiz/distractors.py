@@ -51,7 +51,7 @@ def as_choice(
 
 
 def _balanced(material: _Material, rng: Random) -> list[str] | None:
-    """A right option, then wrong ones. Its rank by length is drawn first, so length tells nothing."""
+    """A right option, then wrong ones. Its rank by length is drawn first, so length is no clue."""
     count = min(MOST_OPTIONS - 1, len(material.wrongs))
     if count < 2:
         return None
@@ -78,8 +78,8 @@ def _from_points(card: Card) -> _Material | None:
     return _Material(
         [_sentence(point.text) for point in points],
         wrongs,
-        "\n\nWhich of these belongs in a right answer?",
-        "True or false: this belongs in a right answer.",
+        "\n\nWhich of these is right?",
+        "Is this true or false?",
     )
 
 
@@ -109,7 +109,7 @@ def _from_related(card: Card, deck: Deck, related: Sequence[Card]) -> _Material 
     if not wrongs:
         return None
     options = [_one_paragraph(text) for text in (card.answer, *wrongs.values())]
-    return _Material(options[:1], options[1:], "", "True or false: this is the answer.")
+    return _Material(options[:1], options[1:], "", "True or false? The answer is:")
 
 
 class _Wording(NamedTuple):

@@ -1,9 +1,7 @@
 """Tries a learner's function against a solver's reference. This belongs in a worker."""
 
-import ast
 import inspect
 import re
-import textwrap
 import traceback
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -20,26 +18,7 @@ SIZES = range(1, 11)
 TRIES_PER_SIZE = 4
 
 _FILE = "<your code>"
-_PREAMBLE = "import numpy as np\n\n\n"
 _LONGEST_VALUE = 600
-
-
-def sources(exercise: Exercise) -> tuple[str, str]:
-    """The code that the learner starts from, and the reference written out in the same way."""
-    source = textwrap.dedent(inspect.getsource(exercise.reference))
-    function = ast.parse(source).body[0]
-    assert isinstance(function, ast.FunctionDef), "the reference must be a plain function"
-    for argument in ast.walk(function.args):
-        if isinstance(argument, ast.arg):
-            argument.annotation = None  # They name types that the learner has not imported.
-    header = f"{_PREAMBLE}def {function.name}({ast.unparse(function.args)}):\n"
-    docstring = ast.get_docstring(function)
-    if docstring is None:
-        return f"{header}    ", header + textwrap.indent(ast.unparse(function.body), "    ")
-    body = "\n".join(source.splitlines()[function.body[0].end_lineno :]).strip("\n")
-    closing = '\n"""' if "\n" in docstring else '"""'
-    task = textwrap.indent(f'"""{docstring}{closing}', "    ")
-    return f"{header}{task}\n    ", header + body
 
 
 def arguments(exercise: Exercise, seed: int, size: int, turn: int) -> tuple[Any, ...]:
@@ -59,10 +38,14 @@ def first_failure(exercise: Exercise, code: str, seed: int) -> str:
         return _raised(error)
     if not callable(namespace.get(name)):
         return f"There is no function named {name}; keep the line that starts with def."
+    return compare(exercise, namespace[name], seed)
+
+
+def compare(exercise: Exercise, function: Callable[..., Any], seed: int) -> str:
     for size in SIZES:
         for turn in range(TRIES_PER_SIZE):
             inputs = partial(arguments, exercise, seed, size, turn)
-            if failure := _try(exercise, namespace[name], inputs):
+            if failure := _try(exercise, function, inputs):
                 return clean(failure)
     return ""
 

@@ -7,7 +7,6 @@ await worker.call("studyapp.quiz.generators:check", {"file": file})   # The same
 import inspect
 import math
 import re
-import textwrap
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple
 
@@ -16,7 +15,7 @@ import numpy as np
 from studyapp.deck.model import Value
 from studyapp.lab.catalogue import SolverFile, load_solver
 from studyapp.lab.solver import Exercise, Problem, Solver
-from studyapp.quiz import exercises
+from studyapp.quiz import exercises, listing
 from studyapp.quiz.numbers import is_within
 from studyapp.text import clean
 from studyapp.worker.serve import explain
@@ -132,15 +131,18 @@ def _best_guess(problems: list[Problem]) -> float:
 
 
 def _exercise_complaints(exercise: Exercise, seeds: int) -> _Complaints:
-    if not inspect.getdoc(exercise.reference):
+    reference = exercise.reference
+    if not inspect.getdoc(reference):
         yield "error", "the reference has no docstring; say there what the function must return"
-    starter, reference = exercises.sources(exercise)
-    if not exercises.first_failure(exercise, f"{starter}pass", 0):
+    if not exercises.first_failure(exercise, f"{listing.starter(reference)}pass", 0):
         yield "error", "a function that does nothing passes; return a result, and judge it"
     # One run is many inputs, so fewer runs cover as many cases as a problem's seeds do.
     for seed in range(math.ceil(seeds / (len(exercises.SIZES) * exercises.TRIES_PER_SIZE))):
-        if failure := exercises.first_failure(exercise, reference, seed):
-            cause = textwrap.shorten(failure[max(failure.find("Yours:"), 0) :], 160)
-            remedy = "use only NumPy and the arguments, and take all randomness from rng"
-            yield "error", f"seed {seed}: the reference fails as an answer ({cause}); {remedy}"
+        if exercises.compare(exercise, reference, seed):
+            remedy = "take all randomness from rng, and see that `accepts` accepts it"
+            yield "error", f"seed {seed}: the reference fails its own test; {remedy}"
             return
+    if failure := exercises.first_failure(exercise, listing.solution(reference), 0):
+        cause = failure.rpartition("Yours:")[2].strip().partition("\n")[0]
+        remedy = "use only NumPy as np, the arguments and the solver's own functions"
+        yield "warning", f"the reference, as learners see it, does not run ({cause}); {remedy}"

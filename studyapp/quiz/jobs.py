@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from studyapp.errors import unknown_name
 from studyapp.lab.catalogue import SolverFile, load_solver, located_errors
 from studyapp.lab.solver import Exercise
-from studyapp.quiz import exercises
+from studyapp.quiz import exercises, listing
 from studyapp.quiz.generators import generate
 
 MAX_CODE_MEMORY = 2 * 2**30
@@ -26,8 +26,9 @@ def problem(file: list[str], name: str, seed: int) -> dict[str, Any]:
 
 def exercise(file: list[str], name: str) -> tuple[str, str]:
     """The starter and the reference."""
+    reference = _exercise(file, name).reference
     with located_errors(SolverFile(*file)):
-        return exercises.sources(_exercise(file, name))
+        return listing.starter(reference), listing.solution(reference)
 
 
 def try_code(file: list[str], name: str, code: str, seed: int) -> str:

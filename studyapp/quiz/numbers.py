@@ -113,7 +113,3 @@ def rounded(value: Value) -> str:
     whole_digits = len(f"{abs(value.number):.0f}")
     shorter = (float(f"{value.number:.{digits}g}") for digits in range(max(3, whole_digits), 18))
     return str(Value(next((each for each in shorter if is_within(each, close)), value.number)))
-
-
-def tolerance_text(value: Value) -> str:
-    return f"to within ±{value.tolerance:g}" if value.tolerance else "exactly"

@@ -9,36 +9,27 @@ from studyapp.deck.model import KINDS, Card
 from studyapp.errors import StudyError
 from studyapp.library import Library
 from studyapp.quiz.examiner import Examiner
-from studyapp.quiz.question import Question
+from studyapp.quiz.plan import Plan
+from studyapp.quiz.question import Question, fresh_seed
 from studyapp.store import cards, sampling
-from studyapp.store.selection import EVERYTHING, Selection
+from studyapp.store.selection import Selection
 from studyapp.text import counted
-
-DEFAULT_QUESTIONS = 20
-MAX_QUESTIONS = 10_000
-MAX_MINUTES = 24 * 60
 
 _PROBES_PER_QUESTION = 3
 _MOST_FAILURES = 200  # Cards in a row that cannot be set, before the search is given up.
 
 
-class Plan(NamedTuple):
-    selection: Selection = EVERYTHING
-    seed: int = 0
-    questions: int = DEFAULT_QUESTIONS
-    minutes: float | None = None
-    weak: bool = False  # Only the learner's weak spots.
-
-
 class Paper(NamedTuple):
-    plan: Plan
     title: str
+    seed: int
+    minutes: float | None
     questions: list[Question]
     notes: list[str]  # What the user should be told, such as that there were too few cards.
 
 
 async def build_paper(examiner: Examiner, plan: Plan) -> Paper:
-    rng, kinds = Random(plan.seed), plan.selection.kinds
+    paper_seed = fresh_seed() if plan.seed is None else plan.seed
+    rng, kinds = Random(paper_seed), plan.selection.kinds
     # Short-answer cards are set in turn as written and as choices, so a plain deck has variety.
     turns = [kind == "choice" for kind in ("recall", "choice") if kind in (kinds or KINDS)]
     as_choice = cycle(turns)
@@ -65,12 +56,12 @@ async def build_paper(examiner: Examiner, plan: Plan) -> Paper:
         there_are = counted(len(questions), "question")
         notes.append(f"Only {there_are} can be set, not {plan.questions:,}; using what there is.")
     rng.shuffle(questions)
-    return Paper(plan, _title(examiner.library, plan), questions, notes)
+    return Paper(_title(examiner.library, plan), paper_seed, plan.minutes, questions, notes)
 
 
 async def variant(examiner: Examiner, paper: Paper, number: int) -> Paper:
     """The same cards, so that it is as hard, with another order, other options and new values."""
-    rng = Random(f"{paper.plan.seed}/{number}")
+    rng = Random(f"{paper.seed}/{number}")
     questions = []
     for old in rng.sample(paper.questions, len(paper.questions)):
         card, seed = examiner.library.card(old.card), _question_seed(rng)

@@ -125,3 +125,11 @@ def _scrambled(items: list[_Item], rng: Random) -> list[_Item]:
     while mixed == items and len(items) > 2:
         rng.shuffle(mixed)
     return mixed
+
+
+def instruction(question: Question) -> str:
+    """What is wanted, where the question itself may not say."""
+    if question.value:
+        tolerance = question.value.tolerance
+        return f"Answer to within ±{tolerance:g}." if tolerance else "Give the exact value."
+    return "Pick all that are right." if question.several else ""

@@ -3,7 +3,7 @@
 import re
 from itertools import combinations
 
-from studyapp.grading.marks import Marks, PointMark
+from studyapp.grading.marks import Marks, PointMark, check_length
 from studyapp.quiz.given import Picks, read_picks
 from studyapp.quiz.numbers import is_within, read_number
 from studyapp.quiz.question import Question
@@ -21,6 +21,13 @@ def score(question: Question, given: str) -> Marks:
         return _number(question, given)
     marker = {"choice": _choice, "match": _match, "order": _order}[question.kind]
     return marker(question, read_picks(question, given))
+
+
+def check_readable(question: Question, given: str) -> None:
+    """Refuses a typed answer that could not be marked, without telling whether it is right."""
+    check_length(given)
+    if question.kind == "number" and given.strip():
+        read_number(given)
 
 
 def marks_for(share: float, points: tuple[PointMark, ...] = ()) -> Marks:

@@ -1,0 +1,209 @@
+"""`test`: sits a practice test, prints one, or lists and saves past attempts."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from studyapp.cli.common import (
+    filter_options,
+    json_option,
+    need_terminal,
+    print_columns,
+    print_json,
+    report_findings,
+)
+from studyapp.errors import StudyError
+from studyapp.files import write_atomically
+from studyapp.library import Library
+from studyapp.quiz import history
+from studyapp.quiz.plan import DEFAULT_QUESTIONS, MAX_MINUTES, MAX_QUESTIONS, MAX_SEED, Plan
+from studyapp.quiz.question import Question
+from studyapp.schedule.clock import local_time
+from studyapp.store import attempts
+from studyapp.text import clean, counted
+
+if TYPE_CHECKING:
+    from studyapp.quiz.paper import Paper
+
+MAX_VARIANTS = 200
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("test")
+@click.argument("deck", required=False)
+@click.option(
+    "--questions",
+    type=click.IntRange(1, MAX_QUESTIONS),
+    default=DEFAULT_QUESTIONS,
+    metavar="N",
+    help=f"How many questions; {DEFAULT_QUESTIONS} unless given.",
+)
+@click.option(
+    "--minutes",
+    type=click.FloatRange(0, MAX_MINUTES, min_open=True),
+    metavar="M",
+    help="A time limit.",
+)
+@click.option(
+    "--seed", type=click.IntRange(0, MAX_SEED), metavar="S", help="The same seed, the same paper."
+)
+@click.option("--weak", is_flag=True, help="Only cards that you have missed or found hard.")
+@filter_options
+@click.option("--out", type=_FILE, help="Write a paper to print, and its key as FILE-key.html.")
+@click.option(
+    "--variants", type=click.IntRange(1, MAX_VARIANTS), metavar="N", help="Versions for --out."
+)
+@click.option("--history", "list_past", is_flag=True, help="List past attempts and their trend.")
+@click.option("--save", type=_FILE, help="Save the last finished attempt as CSV, for 'grade'.")
+@click.option(
+    "--attempt", type=click.IntRange(1, MAX_SEED), metavar="N", help="Another attempt for --save."
+)
+@json_option
+def test_command(
+    deck: str | None,
+    questions: int,
+    minutes: float | None,
+    seed: int | None,
+    weak: bool,
+    topics: tuple[str, ...],
+    tags: tuple[str, ...],
+    kinds: tuple[str, ...],
+    out: Path | None,
+    variants: int | None,
+    list_past: bool,
+    save: Path | None,
+    attempt: int | None,
+    as_json: bool,
+) -> None:
+    """Sit a practice test, or write one to print."""
+    for broken, rule in (
+        (minutes and math.isnan(minutes), "--minutes must be a number."),
+        (variants and not out, "--variants needs --out."),
+        (attempt and not save, "--attempt needs --save."),
+        (sum(map(bool, (out, save, list_past))) > 1, "Give one of --out, --save and --history."),
+        (out and out.suffix.lower() not in (".html", ".htm"), "--out needs a name ending .html."),
+        (save and save.suffix.lower() != ".csv", "--save needs a name ending .csv."),
+    ):
+        if broken:
+            raise click.UsageError(rule)
+    with Library.open() as library:
+        selection = library.select(deck, topics, tags, kinds)
+        plan = Plan(selection, seed, questions, minutes, weak)
+        if list_past:
+            _list_attempts(library, as_json)
+        elif save:
+            _save_attempt(library, attempt, save, as_json)
+        elif out or as_json:
+            report_findings(library.decks.findings(*selection.decks))
+            papers = _build(library, plan, variants or 1)
+            if out:
+                _write(library, papers, out, quiet=as_json)
+            if as_json:
+                print_json(list(map(_as_json, papers[0].questions)))
+        else:
+            need_terminal("use --json, or --out paper.html")
+            from studyapp.ui.launch import launch
+            from studyapp.ui.quiz import start_test
+
+            launch(library, lambda app: start_test(app, plan))
+
+
+def _build(library: Library, plan: Plan, variants: int) -> list[Paper]:
+    import asyncio
+
+    from studyapp.quiz.examiner import Examiner
+    from studyapp.quiz.paper import build_paper, variant
+
+    async def build() -> list[Paper]:
+        async with Examiner(library) as examiner:
+            paper = await build_paper(examiner, plan)
+            return [paper, *[await variant(examiner, paper, each) for each in range(1, variants)]]
+
+    papers = asyncio.run(build())
+    for note in papers[0].notes:
+        click.echo(clean(note), err=True)
+    return papers
+
+
+def _write(library: Library, papers: list[Paper], out: Path, *, quiet: bool) -> None:
+    from studyapp.quiz.printing import key_page, paper_page
+
+    folders = {deck.name: deck.folder for deck in library.decks.all()}
+    key = out.with_stem(f"{out.stem}-key")
+    write_atomically(out, paper_page(papers, folders).encode())
+    write_atomically(key, key_page(papers, folders).encode())
+    if not quiet:
+        size = counted(len(papers[0].questions), "question")
+        size += f" in {len(papers)} variants" if papers[1:] else ""
+        click.echo(clean(f"Wrote {size} to {out}, and the key to {key} (seed {papers[0].seed})."))
+
+
+def _as_json(question: Question) -> dict[str, Any]:
+    right = [question.options[option] for option in question.key]
+    if question.prompts:
+        right = [f"{left} → {side}" for left, side in zip(question.prompts, right, strict=True)]
+    answer = question.reference or question.answer
+    if question.value:
+        answer = answer.partition(" ±")[0]
+    return {
+        "card": question.card,
+        "kind": question.kind,
+        "question": question.text,
+        "choices": question.options or None,
+        "answer": right if len(right) > 1 else next(iter(right), answer),
+        "topic": question.topic,
+        "seed": question.seed,
+        "prompts": question.prompts or None,
+        "tolerance": question.value.tolerance if question.value else None,
+        "starter": question.starter or None,
+        "why": question.why,
+    }
+
+
+def _list_attempts(library: Library, as_json: bool) -> None:
+    past = attempts.summaries(library.database)
+    if as_json:
+        print_json(
+            [
+                {
+                    "attempt": each.id,
+                    "title": each.title,
+                    "seed": int(each.seed),
+                    "started": local_time(each.started_at).isoformat(),
+                    "finished": each.finished_at is not None,
+                    "questions": each.questions,
+                    "score": history.share(each),
+                }
+                for each in past
+            ]
+        )
+    elif past:
+        print_columns(
+            [
+                (each.id, history.when(each.started_at), history.outcome(each), each.title)
+                for each in past
+            ]
+        )
+        if trend := history.trend(past):
+            click.echo(f"\nTrend {trend}")
+    else:
+        click.echo("No tests yet; 'studyapp test' starts one.")
+
+
+def _save_attempt(library: Library, wanted: int | None, path: Path, as_json: bool) -> None:
+    from studyapp.quiz.attempt import Attempt
+
+    finished = (each.id for each in attempts.summaries(library.database) if each.finished_at)
+    attempt_id = wanted or next(finished, None)
+    if attempt_id is None:
+        raise StudyError("no test has been handed in; 'studyapp test' starts one")
+    write_atomically(path, Attempt(library, attempt_id).table())
+    if as_json:
+        print_json({"attempt": attempt_id, "file": str(path)})
+    else:
+        click.echo(clean(f"Saved attempt {attempt_id} to {path}."))

@@ -1,0 +1,136 @@
+"""One sitting of a test. It lives in the store, so it survives a crash."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from studyapp.errors import StudyError
+from studyapp.grading.marks import Marks
+from studyapp.library import Library
+from studyapp.quiz.examiner import Examiner
+from studyapp.quiz.paper import Paper
+from studyapp.quiz.question import Question
+from studyapp.quiz.scoring import marks_for, undecided
+from studyapp.store import answers, attempts, cards
+
+MISSES = ("partial", "wrong", "unsure")
+TABLE_COLUMNS = ("card", "question", "kind", "answer", "score", "verdict", "seed")
+
+
+@dataclass
+class Item:
+    """A question, and what has become of it."""
+
+    question: Question
+    given: str
+    flagged: bool
+    marks: Marks | None
+    overridden: bool
+
+    @property
+    def verdict(self) -> str:
+        return self.marks.verdict if self.marks else ""
+
+    @property
+    def score(self) -> float:
+        return self.marks.score if self.marks else 0.0
+
+    @property
+    def can_be_overridden(self) -> bool:
+        """Whether it was typed, so that the learner may know better than the marks."""
+        return bool(self.marks and self.given and not self.question.options)
+
+
+class TopicScore(NamedTuple):
+    topic: str
+    score: float
+    questions: int
+
+
+class Attempt:
+    def __init__(self, library: Library, attempt_id: int) -> None:
+        self.library, self.id = library, attempt_id
+        summary = attempts.summary(library.database, attempt_id)
+        if summary is None:
+            raise StudyError(f"no attempt {attempt_id}; 'studyapp test --history' lists them")
+        self.title, self.seed, self.allowed = summary.title, summary.seed, summary.allowed
+        self.place, self.spent = summary.place, summary.spent
+        self.finished = summary.finished_at is not None
+        self.items = [
+            Item(Question.from_json(posed)._replace(card=card_id), *rest)
+            for card_id, posed, *rest in attempts.question_rows(library.database, attempt_id)
+        ]
+
+    @classmethod
+    def start(cls, library: Library, paper: Paper) -> Self:
+        now = library.clock.now().at
+        allowed = round(paper.minutes * 60_000) if paper.minutes else None
+        posed = [(question.card, question.to_json()) for question in paper.questions]
+        made = attempts.create(library.database, paper.title, paper.seed, now, allowed, posed)
+        return cls(library, made)
+
+    def save(self, places: Iterable[int]) -> None:
+        """Stores the place and the time spent, and the answers and flags at `places`."""
+        database = self.library.database
+        with database.transaction():
+            attempts.save_position(database, self.id, self.place, self.spent)
+            for place in places:
+                item = self.items[place]
+                attempts.save_answer(database, self.id, place, item.given, item.flagged)
+
+    def hand_in(self) -> None:
+        attempts.finish(self.library.database, self.id, self.library.clock.now().at)
+        self.finished = True
+
+    async def mark(self, item: Item, examiner: Examiner) -> None:
+        """Whatever cannot be marked is put to the learner."""
+        question = item.question
+        try:
+            marks = await examiner.mark(question, item.given)
+        except StudyError as error:
+            marks = undecided(str(error))
+        answer = answers.Answer(self.library.clock.now().at, question.kind, item.given, marks)
+        answers.add(self.library.database, question.card, answer, self.id)
+        item.marks = marks
+
+    def override(self, item: Item, score: float) -> None:
+        assert item.marks
+        marks = marks_for(score, item.marks.points)
+        attempts.override(self.library.database, self.id, item.question.card, marks)
+        item.marks, item.overridden = marks, True
+
+    @property
+    def score(self) -> float:
+        return sum(item.score for item in self.items)
+
+    def places(self, *verdicts: str) -> list[int]:
+        """Of the items with one of these verdicts; an unmarked item's is empty."""
+        return [place for place, item in enumerate(self.items) if item.verdict in verdicts]
+
+    def by_topic(self) -> list[TopicScore]:
+        """Weakest first."""
+        several_decks = len({item.question.deck for item in self.items}) > 1
+        scores: dict[str, list[float]] = {}
+        for item in self.items:
+            deck = f"{item.question.deck}/" if several_decks else ""
+            scores.setdefault(deck + item.question.topic, []).append(item.score)
+        topics = (TopicScore(topic, sum(each), len(each)) for topic, each in scores.items())
+        return sorted(topics, key=lambda each: (each.score / each.questions, each.topic))
+
+    def pin_misses(self) -> list[Question]:
+        """Brings the cards that fell short into today's study, unless they have left the deck."""
+        missed = (self.items[place].question for place in self.places(*MISSES))
+        present = [each for each in missed if cards.find(self.library.database, each.card)]
+        self.library.progress.mark([each.card for each in present], "pin", self.library.clock.now())
+        return present
+
+    def table(self) -> bytes:
+        """As CSV that `studyapp grade` reads."""
+        from studyapp.exchange.table import csv_bytes
+
+        return csv_bytes([TABLE_COLUMNS, *map(_row, self.items)])
+
+
+def _row(item: Item) -> Iterable[object]:
+    asked, score = item.question, round(item.score, 3) if item.marks else ""
+    return asked.card, asked.text, asked.kind, item.given, score, item.verdict, asked.seed

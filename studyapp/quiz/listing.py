@@ -1,0 +1,58 @@
+"""An exercise's code as the learner sees it."""
+
+import ast
+import inspect
+import textwrap
+from collections.abc import Callable
+from typing import Any
+
+_IMPORT = "import numpy as np"
+_BETWEEN = "\n\n\n"
+
+_Function = Callable[..., Any]
+
+
+def starter(reference: _Function) -> str:
+    """The signature and the docstring, and an indented line to go on from."""
+    return f"{_IMPORT}{_BETWEEN}{_parts(reference)[0]}    "
+
+
+def solution(reference: _Function) -> str:
+    """The reference, and after it the solver's own functions that it calls."""
+    functions = [reference]
+    for function in functions:
+        for name in ast.walk(_parsed(function)[1]):
+            used = function.__globals__.get(name.id) if isinstance(name, ast.Name) else None
+            is_own = inspect.isfunction(used) and _package(used) == _package(reference)
+            if used is not None and is_own and used not in functions:
+                functions.append(used)
+    return _BETWEEN.join([_IMPORT, *("".join(_parts(function)) for function in functions)])
+
+
+def _package(function: _Function) -> str:
+    return function.__module__.partition(".")[0]
+
+
+def _parsed(function: _Function) -> tuple[list[str], ast.FunctionDef]:
+    """Without decorators and annotations, which name things that the learner has not imported."""
+    source = textwrap.dedent(inspect.getsource(function))
+    tree = ast.parse(source).body[0]
+    if not isinstance(tree, ast.FunctionDef):
+        raise TypeError(f"{function.__name__} cannot be shown to the learner; write it with def")
+    tree.decorator_list, tree.returns = [], None
+    for argument in ast.walk(tree.args):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
+    return source.splitlines(), tree
+
+
+def _parts(function: _Function) -> tuple[str, str]:
+    """The signature with any docstring, and the body."""
+    lines, tree = _parsed(function)
+    head = f"def {tree.name}({ast.unparse(tree.args)}):\n"
+    docstring = ast.get_docstring(tree)
+    if docstring is None:
+        return head, textwrap.indent("\n".join(map(ast.unparse, tree.body)), "    ")
+    closing = '\n"""' if "\n" in docstring else '"""'
+    head += textwrap.indent(f'"""{docstring}{closing}\n', "    ")
+    return head, "\n".join(lines[tree.body[0].end_lineno :]).strip("\n")

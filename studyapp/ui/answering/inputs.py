@@ -1,0 +1,44 @@
+"""What all inputs have in common, and the choice between them."""
+
+from textual.message import Message
+from textual.widget import Widget
+
+from studyapp.quiz.question import Question
+
+
+class AnswerInput(Widget):
+    DEFAULT_CSS = """
+    AnswerInput { height: auto; margin-top: 1; }
+    AnswerInput > .hint { color: $text-muted; }
+    """
+
+    class Changed(Message):
+        """The learner has altered the answer."""
+
+    class Submitted(Message):
+        """The learner is done with an answer that can be marked, or has left it blank."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__()
+        self.question = question
+
+    @property
+    def given(self) -> str:
+        """The answer in its plain text form; empty while there is none."""
+        raise NotImplementedError
+
+    @property
+    def keyboard(self) -> Widget:
+        """The widget to focus."""
+        return self
+
+
+def make_input(question: Question, given: str = "") -> AnswerInput:
+    """Only the input that is needed is imported: an editor is slow to load."""
+    if question.options:
+        from studyapp.ui.answering.picking import PICKERS
+
+        return PICKERS[question.kind](question, given)
+    from studyapp.ui.answering.typed import TypedInput
+
+    return TypedInput(question, given)

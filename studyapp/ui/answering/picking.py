@@ -1,0 +1,238 @@
+"""Inputs that pick among lettered options: choice, match and order."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.events import Click, Key
+from textual.widgets import Static
+
+from studyapp.quiz.given import read_picks, write_picks
+from studyapp.quiz.question import Question, label
+from studyapp.ui.answering.inputs import AnswerInput
+from studyapp.ui.answering.row import Row, content
+
+_Line = tuple[Content, Content]
+
+
+class _Picker(AnswerInput, can_focus=True):
+    """Rows with a cursor. A letter or a click picks an option."""
+
+    DEFAULT_CSS = """
+    _Picker > .hint { margin-top: 1; }
+    _Picker > Row:hover { background: $primary 8%; }
+    _Picker:focus > Row.-cursor { background: $primary 20%; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)", "Move among the options", show=False),
+        Binding("down", "move(1)", "Move among the options", show=False),
+        Binding("enter", "submit", "Give this answer", show=False),
+    ]
+
+    def __init__(self, question: Question, given: str) -> None:
+        super().__init__(question)
+        self.picks: list[int | None] = read_picks(question, given)
+        self.cursor = 0
+        self._options = list(map(content, question.options))
+        self._rows = [Row() for _ in question.prompts or question.options]
+
+    @property
+    def given(self) -> str:
+        return write_picks(self.question, self.picks)
+
+    def hint(self) -> str:
+        raise NotImplementedError
+
+    def line(self, place: int) -> _Line:
+        raise NotImplementedError
+
+    def pick(self, option: int) -> None:
+        raise NotImplementedError
+
+    def clicked(self, row: Row) -> None:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        self._draw()
+        yield from self._rows
+        yield Static(self.hint(), classes="hint", markup=False)
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return self._lettered(character) is not None
+
+    def on_key(self, event: Key) -> None:
+        if (option := self._lettered(event.character)) is not None:
+            event.stop()
+            self.pick(option)
+            self.changed()
+
+    def on_click(self, event: Click) -> None:
+        if event.widget and isinstance(row := event.widget.parent, Row):
+            self.clicked(row)
+            self.changed()
+
+    def action_move(self, step: int) -> None:
+        self.cursor = (self.cursor + step) % len(self._rows)
+        self.changed()
+
+    def action_submit(self) -> None:
+        self.post_message(self.Submitted())
+
+    def changed(self) -> None:
+        self._draw()
+        if self.cursor >= 0:
+            self._rows[self.cursor].scroll_visible(animate=False)
+        self.post_message(self.Changed())
+
+    def _advance(self) -> None:
+        self.cursor = min(self.cursor + 1, len(self._rows) - 1)
+
+    def _draw(self) -> None:
+        for place, row in enumerate(self._rows):
+            row.show(*self.line(place))
+            row.set_class(place == self.cursor, "-cursor")
+
+    def _lettered(self, character: str | None) -> int | None:
+        letters = {label(option): option for option in range(min(len(self._options), 26))}
+        return letters.get((character or "").upper())
+
+
+def _letter(option: int) -> Content:
+    return Content.styled(label(option), "bold $text-accent")
+
+
+class ChoiceInput(_Picker):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left,right", "tick", "Tick or untick an option", show=False)
+    ]
+
+    def __init__(self, question: Question, given: str) -> None:
+        super().__init__(question, given)
+        # With one right answer the cursor is the pick, so there is none until there is a pick.
+        self.cursor = min((pick for pick in self.picks if pick is not None), default=-1)
+
+    def hint(self) -> str:
+        if self.question.several:
+            return "Pick all that are right, by letter or with ↑↓ and →. Then enter."
+        return "Pick one, by letter or with ↑↓. Then enter."
+
+    def line(self, place: int) -> _Line:
+        empty, full = ("[ ]", "[x]") if self.question.several else ("( )", "(●)")
+        box = (full, "bold $text-primary") if place in self.picks else (empty, "$text-muted")
+        return Content.assemble(box, " ", _letter(place)), self._options[place]
+
+    def pick(self, option: int) -> None:
+        self.cursor = option
+        picked = {pick for pick in self.picks if pick is not None} ^ {option}
+        self.picks = [*sorted(picked)] if self.question.several else [option]
+
+    def clicked(self, row: Row) -> None:
+        self.pick(self._rows.index(row))
+
+    def action_move(self, step: int) -> None:
+        self.cursor = max(self.cursor, 0) if step < 0 else self.cursor
+        if not self.question.several:
+            self.picks = [(self.cursor + step) % len(self._rows)]
+        super().action_move(step)
+
+    def action_tick(self) -> None:
+        if self.cursor >= 0:
+            self.pick(self.cursor)
+            self.changed()
+
+
+class MatchInput(_Picker):
+    DEFAULT_CSS = "MatchInput > Row.-first-option { margin-top: 1; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "turn(-1)", "Try another match for this row", show=False),
+        Binding("right", "turn(1)", "Try another match for this row", show=False),
+    ]
+
+    def __init__(self, question: Question, given: str) -> None:
+        super().__init__(question, given)
+        self._option_rows = [Row(_letter(at), text) for at, text in enumerate(self._options)]
+        self._option_rows[0].add_class("-first-option")
+
+    def compose(self) -> ComposeResult:
+        *rows, hint = super().compose()
+        yield from (*rows, *self._option_rows, hint)
+
+    def hint(self) -> str:
+        return "Type a letter for each row; ↑↓ go back to one. Then enter."
+
+    def line(self, place: int) -> _Line:
+        pick, text = self.picks[place], content(self.question.prompts[place])
+        if pick is None:
+            return Content.styled("[ ]", "$text-muted"), text
+        matched = Content.assemble(" → ", self._options[pick]).stylize("$text-muted")
+        return Content.assemble("[", _letter(pick), "]"), text + matched
+
+    def pick(self, option: int) -> None:
+        self.picks[self.cursor] = option
+        self._advance()
+
+    def clicked(self, row: Row) -> None:
+        if row in self._rows:
+            self.cursor = self._rows.index(row)
+        else:
+            self.pick(self._option_rows.index(row))
+
+    def action_turn(self, step: int) -> None:
+        pick = self.picks[self.cursor]
+        self.picks[self.cursor] = 0 if pick is None else (pick + step) % len(self._options)
+        self.changed()
+
+
+class OrderInput(_Picker):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left,shift+up", "carry(-1)", "Move this step earlier", show=False),
+        Binding("right,shift+down", "carry(1)", "Move this step later", show=False),
+    ]
+
+    def __init__(self, question: Question, given: str) -> None:
+        super().__init__(question, given)
+        # The order that is first shown is no answer until the learner moves or accepts it.
+        picked = [pick for pick in self.picks if pick is not None]
+        self._order = picked or list(range(len(question.options)))
+
+    def hint(self) -> str:
+        return "Type the letters in order, or move a step with ← →. Then enter."
+
+    def line(self, place: int) -> _Line:
+        option = self._order[place]
+        number = f"{place + 1:>{len(str(len(self._order)))}}. "
+        return Content.assemble((number, "$text-muted"), _letter(option)), self._options[option]
+
+    def pick(self, option: int) -> None:
+        self._put(option)
+        self._advance()
+
+    def clicked(self, row: Row) -> None:
+        place = self._rows.index(row)
+        if place < self.cursor:
+            self.cursor = place
+        else:
+            self.pick(self._order[place])
+
+    def action_carry(self, step: int) -> None:
+        option = self._order[self.cursor]
+        self.cursor = max(min(self.cursor + step, len(self._order) - 1), 0)
+        self._put(option)
+        self.changed()
+
+    def action_submit(self) -> None:
+        self.picks = list(self._order)
+        super().action_submit()
+
+    def _put(self, option: int) -> None:
+        self._order.remove(option)
+        self._order.insert(self.cursor, option)
+        self.picks = list(self._order)
+
+
+PICKERS: dict[str, type[_Picker]] = {
+    "choice": ChoiceInput,
+    "match": MatchInput,
+    "order": OrderInput,
+}

@@ -1,0 +1,142 @@
+"""The input for answers that are typed: a gap, a short answer, an essay, a number or code."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.events import Key
+from textual.geometry import Region
+from textual.widget import Widget
+from textual.widgets import Static, TextArea
+from textual.widgets.text_area import Edit, EditResult
+
+from studyapp.errors import StudyError
+from studyapp.quiz.question import Question, instruction
+from studyapp.quiz.scoring import check_readable
+from studyapp.text import clean, counted
+from studyapp.ui.answering.inputs import AnswerInput
+
+_INDENT = "    "
+_MANY_LINES = ("essay", "code")
+_PLACEHOLDERS = {"number": "0.368, 36.8% or (1-1/50)^50", "cloze": "What fills the gap?"}
+
+
+class _Editor(TextArea):
+    """Leaves Space to the screen until something is typed, and Enter where one line will do."""
+
+    def __init__(self, question: Question, given: str) -> None:
+        self._kind, self._starter = question.kind, question.starter
+        is_code = question.kind == "code"
+        super().__init__(
+            given or question.starter,
+            show_line_numbers=is_code,
+            highlight_cursor_line=False,
+            placeholder=Content(_PLACEHOLDERS.get(question.kind, "Your answer")),
+        )
+
+    def on_mount(self) -> None:
+        self.move_cursor(self.document.end)
+
+    def edit(self, edit: Edit) -> EditResult:
+        # A paste may hold escape codes, and tabs that Python would not mix with spaces.
+        edit.text = clean(edit.text).replace("\t", _INDENT)
+        return super().edit(edit)
+
+    def check_consume_key(self, key: str, character: str | None = None) -> bool:
+        untouched = self.text == self._starter
+        return not (key == "space" and untouched) and super().check_consume_key(key, character)
+
+    def on_key(self, event: Key) -> None:
+        ends_line = event.key == "enter" and self._kind not in _MANY_LINES
+        if ends_line or (event.key == "space" and not self.check_consume_key("space", " ")):
+            event.prevent_default()
+        elif self._kind == "code" and self._indent(event.key):
+            event.prevent_default()
+            event.stop()
+
+    def _indent(self, key: str) -> bool:
+        """Keeps Python's indentation, and says whether the key was one for that."""
+        start, end = sorted(self.selection)
+        row, column = start
+        before = self.document[row][:column]
+        if key == "enter":
+            depth = len(before) - len(before.lstrip())
+            text = "\n" + " " * depth + _INDENT * before.rstrip().endswith(":")
+        elif key == "tab":
+            text, end = _INDENT, start
+        elif key == "backspace" and start == end and before.isspace():
+            text, start = "", (row, (column - 1) // len(_INDENT) * len(_INDENT))
+        else:
+            return False
+        self.replace(text, start, end, maintain_selection_offset=False)
+        return True
+
+
+class TypedInput(AnswerInput):
+    DEFAULT_CSS = """
+    TypedInput > TextArea, TypedInput > TextArea:focus {
+        height: auto; padding: 0 1; border: round $border-blurred; background: $background;
+    }
+    TypedInput > TextArea:focus { border: round $primary; }
+    TypedInput.-essay > TextArea { min-height: 12; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+s,enter", "submit", "Give this answer", show=False)
+    ]
+
+    def __init__(self, question: Question, given: str) -> None:
+        super().__init__(question)
+        self.add_class(f"-{question.kind}")
+        self._editor = _Editor(question, given)
+        self._hint = Static(classes="hint")
+
+    @property
+    def given(self) -> str:
+        text = self._editor.text
+        return "" if text.strip() == self.question.starter.strip() else text
+
+    @property
+    def keyboard(self) -> Widget:
+        return self._editor
+
+    def compose(self) -> ComposeResult:
+        self._show_hint()
+        yield from (self._editor, self._hint)
+
+    def on_text_area_changed(self, event: TextArea.Changed) -> None:
+        event.stop()
+        self._show_hint()
+        self.post_message(self.Changed())
+        self.call_after_refresh(self._follow_cursor)
+
+    def on_text_area_selection_changed(self) -> None:
+        self.call_after_refresh(self._follow_cursor)
+
+    def action_submit(self) -> None:
+        try:
+            check_readable(self.question, self.given)
+        except StudyError as error:
+            reason = str(error)
+            self._hint.update(
+                Content.styled(f"! {reason[0].upper()}{reason[1:]}.", "$text-warning")
+            )
+            self.call_after_refresh(self._hint.scroll_visible, animate=False)
+        else:
+            self.post_message(self.Submitted())
+
+    def _follow_cursor(self) -> None:
+        """The editor grows with its text, so it is the panel around it that has to scroll."""
+        panel = next((each for each in self.ancestors if isinstance(each, VerticalScroll)), None)
+        if panel and self._editor.has_focus:
+            row = self._editor.cursor_screen_offset.y - panel.content_region.y + int(panel.scroll_y)
+            panel.scroll_to_region(Region(0, row - 1, 1, 4), animate=False, immediate=True)
+
+    def _show_hint(self) -> None:
+        kind = self.question.kind
+        said = instruction(self.question)
+        if kind == "essay":
+            said = f"{counted(len(self.given.split()), 'word')}, saved as you type."
+        key = "ctrl+s" if kind in _MANY_LINES else "enter"
+        self._hint.update(Content(f"{said} Press {key} when done.".strip()))

@@ -1,0 +1,131 @@
+"""Where tests start: a new one, a paused one, or the results of an old one."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from studyapp.quiz import history
+from studyapp.quiz.attempt import Attempt
+from studyapp.quiz.examiner import Examiner
+from studyapp.quiz.paper import build_paper
+from studyapp.quiz.plan import Plan
+from studyapp.store import attempts
+from studyapp.store.attempts import Summary
+from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
+from studyapp.ui.quiz.dialogs import Confirm
+from studyapp.ui.quiz.form import PlanForm
+from studyapp.ui.quiz.results import ResultsScreen
+from studyapp.ui.quiz.sitting import SittingScreen
+
+
+class _Attempts(OptionList):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "select", "Open", tooltip="Resume a paused test, or see its results"),
+        Binding("d,delete", "screen.delete", "Delete", tooltip="Delete the attempt"),
+    ]
+
+
+class SetupScreen(Page[None]):
+    HELP = """Tick what the test should cover; a list with no ticks keeps everything. Weak spots are
+    the cards that you last answered wrongly or found hard. A test leaves your schedule alone."""
+    AUTO_FOCUS = "_Filter"
+    DEFAULT_CSS = """
+    SetupScreen > PlanForm { height: 3fr; max-height: 24; margin-bottom: 1; }
+    SetupScreen > _Attempts.panel {
+        height: 2fr; border: round $border-blurred; background: $background;
+        border-subtitle-color: $foreground; text-wrap: nowrap; text-overflow: ellipsis;
+    }
+    SetupScreen > _Attempts.panel:focus { border: round $primary; background-tint: transparent; }
+    SetupScreen > _Attempts > .option-list--option-highlighted { background: transparent; }
+    SetupScreen > _Attempts:focus > .option-list--option-highlighted {
+        background: $primary 20%; color: $foreground;
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+s", "start", "Start", tooltip="Start a new test"),
+        Binding("tab", "app.focus_next", "Next field"),
+        Binding("escape,q", "leave", "Back"),
+    ]
+
+    def __init__(self, plan: Plan, *, at_once: bool = False) -> None:
+        super().__init__()
+        self._at_once = at_once
+        self._building = False
+        self._past: list[Summary] = []
+        self._title = TitleBar("tests")
+        self._form = PlanForm(plan)
+        self._list = _Attempts(classes="panel")
+        self._list.border_title = "Attempts"
+
+    def compose(self) -> ComposeResult:
+        yield from (self._title, self._form, self._list, KeyBar())
+
+    def on_screen_resume(self) -> None:
+        self._past = attempts.summaries(app_of(self).library.database)
+        self._list.set_options(map(_line, self._past))
+        self._list.border_subtitle = Content(history.trend(self._past))
+        self._list.can_focus = bool(self._past)
+        if not self._past:
+            self._list.add_option(Option("Your tests and their trend will be here.", disabled=True))
+        else:
+            self._list.highlighted = 0
+        at_once, self._at_once = self._at_once, False
+        if self._past and history.share(self._past[0]) is None:
+            self._list.focus()
+        elif at_once:
+            self.action_start()
+
+    def on_input_submitted(self) -> None:
+        self.action_start()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        with reporting(self):
+            attempt = Attempt(app_of(self).library, self._past[event.option_index].id)
+            self.app.push_screen((ResultsScreen if attempt.finished else SittingScreen)(attempt))
+
+    def action_start(self) -> None:
+        with reporting(self):
+            if not self._building:
+                self.run_worker(self._start(self._form.plan()))
+                self._building = True
+
+    async def _start(self, plan: Plan) -> None:
+        app = app_of(self)
+        self._title.show(status=Content.styled("Setting the paper…", "bold $text-accent"))
+        with reporting(self):
+            async with Examiner(app.library, app.worker) as examiner:
+                paper = await build_paper(examiner, plan)
+            app.push_screen(SittingScreen(Attempt.start(app.library, paper)))
+            for note in paper.notes:
+                self.notify(note, severity="warning", timeout=10)
+        self._title.show()
+        self._building = False
+
+    def action_delete(self) -> None:
+        attempt = self._past[self._list.highlighted or 0]
+
+        def delete(confirmed: bool | None) -> None:
+            with reporting(self):
+                if confirmed:
+                    attempts.delete(app_of(self).library.database, attempt.id)
+                    self.on_screen_resume()
+
+        text = f"The test of {history.when(attempt.started_at)} and its answers go for good."
+        self.app.push_screen(Confirm("Delete", text), delete)
+
+    def action_leave(self) -> None:
+        app_of(self).leave()
+
+
+def _line(attempt: Summary) -> Content:
+    paused = attempt.finished_at is None
+    outcome = f"Resume: {history.outcome(attempt)}" if paused else history.outcome(attempt)
+    return Content.assemble(
+        (f"{history.when(attempt.started_at)}  ", "$text-muted"),
+        (f"{outcome:<18}  ", "bold $text-accent" if paused else "bold"),
+        attempt.title,
+    )

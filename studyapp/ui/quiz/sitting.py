@@ -1,0 +1,241 @@
+"""Sitting a test: one question at a time, and no feedback until it is handed in."""
+
+from collections.abc import Callable
+from time import monotonic
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+
+from studyapp.display.markdown import media_names
+from studyapp.errors import StudyError
+from studyapp.quiz.attempt import Attempt, Item
+from studyapp.quiz.examiner import Examiner
+from studyapp.quiz.history import clock_text
+from studyapp.quiz.question import FREE_TEXT, KIND_NAMES
+from studyapp.quiz.scoring import check_readable
+from studyapp.ui.answering.inputs import AnswerInput, make_input
+from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
+from studyapp.ui.prose import Prose
+from studyapp.ui.quiz.dialogs import Confirm
+from studyapp.ui.quiz.results import ResultsScreen
+from studyapp.ui.quiz.strip import QuestionStrip
+
+_TICK = 0.25  # Seconds between looks at the clock, and the most typing that a crash can lose.
+_CLOCK_SAVED_EVERY = 2000
+_LAST_MINUTE = 60_000
+
+
+class SittingScreen(Page[None]):
+    HELP = """Answers are saved as you give them and marked when you hand in. In the strip, ● is
+    answered, ○ is blank and ⚑ is flagged. The timer stops while the test is paused."""
+    AUTO_FOCUS = ""
+    DEFAULT_CSS = """
+    SittingScreen { align-horizontal: center; }
+    SittingScreen > VerticalScroll, SittingScreen > QuestionStrip { max-width: 110; }
+    SittingScreen > VerticalScroll.panel { border-subtitle-color: $text-warning; }
+    SittingScreen #question { text-style: bold; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+n,tab", "step(1)", "Next", tooltip="The next question"),
+        Binding("ctrl+p,shift+tab", "step(-1)", "Back", tooltip="The question before"),
+        Binding("ctrl+f", "flag", "Flag", tooltip="Flag this question, to come back to it"),
+        Binding("ctrl+o", "next_open", "The next blank or flagged question", show=False),
+        Binding("ctrl+g", "hand_in", "Hand in"),
+        Binding("ctrl+l", "media", "Media", tooltip="Open the question's images and sounds"),
+        Binding("escape", "pause", "Pause", tooltip="Pause, and resume later"),
+    ]
+
+    def __init__(self, attempt: Attempt) -> None:
+        super().__init__()
+        self.attempt = attempt
+        self._title = TitleBar("test")
+        self._strip = QuestionStrip(attempt)
+        self._panel = VerticalScroll(classes="panel", can_focus=False)
+        self._question = Prose(id="question")
+        self._input: AnswerInput | None = None
+        self._unsaved: set[int] = set()
+        self._clock_saved = attempt.spent
+        self._failing = False
+        self._shown = "", ""
+        self._started = monotonic() - attempt.spent / 1000
+        self._examiner: Examiner | None = Examiner(attempt.library)
+
+    @property
+    def item(self) -> Item:
+        return self.attempt.items[self.attempt.place]
+
+    def compose(self) -> ComposeResult:
+        yield from (self._title, self._strip)
+        with self._panel:
+            yield self._question
+        yield KeyBar()
+
+    async def on_mount(self) -> None:
+        await self._go_to(self.attempt.place)
+        self.set_interval(_TICK, self._tick)
+
+    async def on_unmount(self) -> None:
+        if self._examiner:
+            await self._examiner.close()
+        if not self.attempt.finished:
+            with reporting(self):
+                self._save()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "media" or bool(self._media())
+
+    async def _go_to(self, place: int) -> None:
+        self._collect()
+        old, self._input = self._input, None
+        self.attempt.place = place
+        question = self.item.question
+        with self.app.batch_update():
+            self.set_focus(None)
+            if old:
+                await old.remove()
+            self._question.show(question.text)
+            self._panel.border_title = f"{place + 1} · {KIND_NAMES[question.kind]}"
+            self._panel.scroll_home(animate=False, immediate=True)
+            self._input = make_input(question, self.item.given)
+            await self._panel.mount(self._input)
+            self.set_focus(self._input.keyboard, scroll_visible=False)
+        self._show_state()
+        if self._examiner and question.kind in FREE_TEXT:
+            self.run_worker(self._examiner.prepare(question))
+        with reporting(self):
+            self._save()
+
+    def _collect(self) -> None:
+        """Takes the answer from the input."""
+        if self._input and self._input.given != self.item.given:
+            self.item.given = self._input.given
+            self._unsaved.add(self.attempt.place)
+            self._strip.refresh()
+
+    def _save(self) -> None:
+        self._collect()
+        self._clock_saved = self.attempt.spent
+        self.attempt.save(self._unsaved)
+        self._unsaved.clear()
+
+    def _tick(self) -> None:
+        attempt = self.attempt
+        if attempt.finished:
+            return
+        spent = round(1000 * (monotonic() - self._started))
+        attempt.spent = min(spent, attempt.allowed or spent)
+        self._show_clock()
+        self._collect()
+        try:
+            if attempt.spent == attempt.allowed:
+                self._hand_in()
+                self.notify("Time is up, so the test is handed in.", severity="warning")
+            elif self._unsaved or attempt.spent - self._clock_saved >= _CLOCK_SAVED_EVERY:
+                self._save()
+        except StudyError as error:
+            self._panel.border_subtitle = Content(f"Not saved: {str(error).partition(': ')[2]}")
+            self._failing = True
+        else:
+            if self._failing:
+                self._show_state()
+
+    def _show_state(self) -> None:
+        self._failing = False
+        self._panel.border_subtitle = "⚑ flagged" if self.item.flagged else ""
+        self._strip.refresh()
+        self._show_clock()
+        self.refresh_bindings()
+
+    def _show_clock(self) -> None:
+        attempt = self.attempt
+        clock = Content.styled(clock_text(attempt.spent), "$text-muted")
+        if attempt.allowed:
+            left = attempt.allowed - attempt.spent
+            style = "bold $text-error" if left <= _LAST_MINUTE else "bold"
+            clock = Content.styled(f"{clock_text(left)} left", style)
+        where = f"question {attempt.place + 1} of {len(attempt.items)}"
+        if (where, clock.plain) != self._shown:
+            self._shown = where, clock.plain
+            self._title.show(attempt.title, where, status=clock)
+
+    async def on_answer_input_submitted(self) -> None:
+        if self.attempt.place + 1 < len(self.attempt.items):
+            await self.action_step(1)
+        else:
+            self.action_hand_in()
+
+    async def on_question_strip_chosen(self, event: QuestionStrip.Chosen) -> None:
+        await self._go_to(event.place)
+
+    async def action_step(self, step: int) -> None:
+        await self._go_to((self.attempt.place + step) % len(self.attempt.items))
+
+    async def action_next_open(self) -> None:
+        self._collect()
+        places = self._places(lambda item: item.flagged or not item.given)
+        if places:
+            await self._go_to(next((at for at in places if at > self.attempt.place), places[0]))
+
+    def action_flag(self) -> None:
+        self.item.flagged = not self.item.flagged
+        self._unsaved.add(self.attempt.place)
+        self._show_state()
+
+    def _media(self) -> list[str]:
+        question = self.item.question
+        return media_names("\n\n".join([question.text, *question.prompts, *question.options]))
+
+    def action_media(self) -> None:
+        from studyapp.editor import open_media
+
+        with reporting(self):
+            for name in self._media()[:8]:
+                open_media(self.attempt.library.decks.get(self.item.question.deck), name)
+
+    def action_pause(self) -> None:
+        with reporting(self):
+            self._save()
+            app_of(self).leave()
+
+    def action_hand_in(self) -> None:
+        self._collect()
+        doubts = {
+            "Blank": self._places(lambda item: not item.given),
+            "Flagged": self._places(lambda item: item.flagged),
+            "Cannot be read": self._places(_is_unreadable),
+        }
+        lines = [f"{name}: {_numbers(places)}" for name, places in doubts.items() if places]
+
+        def answered(confirmed: bool | None) -> None:
+            with reporting(self):
+                if confirmed and not self.attempt.finished:
+                    self._hand_in()
+
+        text = "\n".join(lines) or "Every question has an answer."
+        self.app.push_screen(Confirm("Hand in", text), answered)
+
+    def _hand_in(self) -> None:
+        self._save()
+        self.attempt.hand_in()
+        while self.app.screen is not self:
+            self.app.pop_screen()
+        examiner, self._examiner = self._examiner, None  # Its marker is warm, so it goes along.
+        self.app.switch_screen(ResultsScreen(self.attempt, examiner))
+
+    def _places(self, wanted: Callable[[Item], bool]) -> list[int]:
+        return [place for place, item in enumerate(self.attempt.items) if wanted(item)]
+
+
+def _is_unreadable(item: Item) -> bool:
+    try:
+        check_readable(item.question, item.given)
+    except StudyError:
+        return True
+    return False
+
+
+def _numbers(places: list[int], most: int = 30) -> str:
+    return ", ".join(str(place + 1) for place in places[:most]) + ", …" * (len(places) > most)
