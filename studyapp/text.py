@@ -10,6 +10,7 @@ MAX_TEXT_BYTES = 256 * 2**20
 
 # Escape codes would reach the terminal even inside a widget that has markup switched off.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
+_COLOUR_CODES = re.compile(r"\x1b\[[0-9;:]*m")  # In text copied from a terminal.
 
 
 class Decoded(NamedTuple):
@@ -19,7 +20,8 @@ class Decoded(NamedTuple):
 
 def clean(text: str) -> str:
     """The text with plain newlines and no control characters."""
-    return _CONTROLS.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return _CONTROLS.sub("", _COLOUR_CODES.sub("", text))
 
 
 def decode(data: bytes) -> Decoded:

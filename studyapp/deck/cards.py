@@ -10,8 +10,8 @@ def cards_of(note: Note, deck: str, topic: str, file: str) -> list[Card]:
     shared = note.tags, note.solvers, note.details, file, note.line
     if note.kind == "cloze":
         return [
-            Card(f"{card_id}:{number}", deck, topic, "cloze", *face, note.answer, *shared)
-            for number, face in cloze.faces(note.question).items()
+            Card(f"{card_id}:{number}", deck, topic, "cloze", asked, hidden, note.answer, *shared)
+            for number, (asked, hidden) in cloze.faces(note.question).items()
         ]
     if note.kind in ("recall", "essay"):
         answer = note.answer or "\n".join(f"- {point.text}" for point in note.details.points)

@@ -31,7 +31,8 @@ def index_deck(database: Database, deck: str, stamps: dict[Path, str]) -> None:
         known_as = _recognise(database, deck, topics, places, just_left) if places else {}
         taken = {*places, *(note.id for topic in topics.values() for note in topic.notes)}
 
-        files, moved = [], {}
+        files: list[FileRow] = []
+        moved: dict[str, int] = {}
         for rank, (path, stamp) in enumerate(stamps.items()):
             if kept := unchanged.get(path.name):
                 files.append(kept._replace(rank=rank))
