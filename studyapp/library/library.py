@@ -1,6 +1,6 @@
 """One way in to the data folder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,6 +27,8 @@ class Library:
         self.database = Database(folder)
         self.decks = Decks(self.database)
         self.progress = Progress(self.database)
+        # The app sets this, to have a deck's exam plan made in the background and not on the spot.
+        self.plan_later: Callable[[str], None] | None = None
 
     @classmethod
     def open(cls, folder: Path | None = None, *, sync: bool = True) -> Self:

@@ -1,7 +1,7 @@
 """Changes to the learner's progress. Each is an event in the log, on disk when it returns."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from studyapp.schedule.clock import Moment
 from studyapp.schedule.memory import DEFAULT_PARAMETERS, MemoryModel
@@ -12,6 +12,7 @@ from studyapp.store.database import Database
 from studyapp.store.events import Logged, Receipt
 
 _PARAMETERS = "parameters"
+_BATCH = 200
 
 
 class Progress:
@@ -89,11 +90,18 @@ class Progress:
                 events.save_states(self._database, [(key, state)])
         return added
 
-    def rebuild(self) -> None:
-        """Recomputes every card's state from the log."""
-        with self._database.transaction():
-            model, logs = self.model, events.all_logs(self._database)
-            events.save_states(self._database, ((key, replay(model, log)) for key, log in logs))
+    def adopt(self, parameters: Sequence[float]) -> None:
+        """Schedules with these from now on. `rebuild` brings the stored memories into line."""
+        self._database.remember(_PARAMETERS, json.dumps(parameters))
+
+    def rebuild(self) -> Iterator[None]:
+        """Recomputes every card's state from the log, yielding between short transactions."""
+        for first in range(0, events.last_key(self._database) + 1, _BATCH):
+            with self._database.transaction():
+                model = self.model
+                logs = events.all_logs(self._database, range(first, first + _BATCH))
+                events.save_states(self._database, [(key, replay(model, log)) for key, log in logs])
+            yield
 
     def _keyed_state(self, card_id: str) -> tuple[int, State]:
         if found := events.keyed_state(self._database, card_id):

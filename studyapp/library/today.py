@@ -1,42 +1,78 @@
-"""Works out today's queue, within each deck's limits."""
+"""Works out today's queue: within each deck's limits, or by its exam plan."""
 
+from collections import Counter
 from itertools import islice
 
+from studyapp.library.exams import current_plan
 from studyapp.library.library import Library
 from studyapp.schedule.clock import Moment
 from studyapp.schedule.queue import Counts, Queue, unburied
-from studyapp.store import cards, due
+from studyapp.store import cards, due, exams
 from studyapp.store.rows import Entry
 from studyapp.store.selection import Selection
 
 
-def _end_of_day(library: Library, now: Moment) -> int:
-    # A step that straddles the turn of the day still belongs to this sitting.
-    return max(int(library.clock.start_of(now.day + 1).timestamp() * 1000), now.at + 20 * 60_000)
+class _DeckDay:
+    """One deck on one day."""
 
+    def __init__(self, library: Library, deck: str, now: Moment) -> None:
+        self._database, self._deck, self._day = library.database, deck, now.day
+        self._plan = current_plan(library, deck, now)
+        self._done = due.done_today(library.database, deck, now.day)
+        self._new_left = max(library.settings.new_per_day - self._done.new, 0)
+        self._reviews_left = max(library.settings.reviews_per_day - self._done.reviews, 0)
+        # A step that straddles the turn of the day still belongs to this sitting.
+        tomorrow = int(library.clock.start_of(now.day + 1).timestamp() * 1000)
+        self._end = max(tomorrow, now.at + 20 * 60_000)
 
-def _allowance(library: Library, done: due.DoneToday) -> tuple[int, int]:
-    """How many more new cards and reviews a deck may serve today."""
-    settings = library.settings
-    return max(settings.new_per_day - done.new, 0), max(settings.reviews_per_day - done.reviews, 0)
+    def lanes(self, selection: Selection) -> tuple[list[tuple[int, int]], list[int], list[int]]:
+        """The timed, due and new cards, for a `Queue`."""
+        within = selection._replace(decks=(self._deck,))
+        steps = due.timed(self._database, within, self._end)
+        timed = [(due_at, key) for due_at, key, _ in steps]
+        if self._plan:
+            planned = [card for card in self._planned(within) if card.selected]
+            new = [card.key for card in planned if card.is_new]
+            return timed, [card.key for card in planned if not card.is_new], new
+        families = {*self._done.families, *(family for _, _, family in steps if family)}
+        candidates = due.reviews(self._database, within, self._day, 2 * self._reviews_left)
+        reviews = list(islice(unburied(candidates, families), self._reviews_left))
+        new = list(islice(unburied(due.new(self._database, within), families), self._new_left))
+        return timed, reviews, new
+
+    def by_topic(self) -> dict[str, Counts]:
+        waiting = due.waiting_by_topic(self._database, self._deck, self._day, self._end)
+        if self._plan:
+            planned = Counter((card.topic, card.is_new) for card in self._planned(Selection()))
+            timed = {topic: counts[1] for topic, counts in waiting.items()}
+            return {
+                topic: Counts(planned[topic, True], timed.get(topic, 0), planned[topic, False])
+                for topic in {*waiting, *(topic for topic, _ in planned)}
+            }
+        return {
+            topic: Counts(min(new, self._new_left), timed, min(reviews, self._reviews_left))
+            for topic, (new, timed, reviews) in waiting.items()
+        }
+
+    def _planned(self, selection: Selection) -> list[exams.Planned]:
+        assert self._plan
+        exam, plan = self._plan
+        begun = exams.steps_not_begun(self._database, self._deck, self._day, self._end)
+        waiting = exams.still_to_do(self._database, plan.keys, selection, self._day, self._end)
+        apart = set(unburied((card[:2] for card in waiting), set(self._done.families)))
+        # Siblings are served on one day only if the budget would otherwise go unused.
+        waiting.sort(key=lambda card: card.key not in apart)
+        return waiting[: max(exam.per_day - self._done.cards - begun, 0)]
 
 
 def build_queue(library: Library, selection: Selection, now: Moment) -> Queue:
-    database, end_of_day = library.database, _end_of_day(library, now)
-    timed: list[tuple[int, int]] = []
-    reviews: list[int] = []
-    new: list[int] = []
-    for deck in selection.decks or [deck.name for deck in library.decks.all()]:
-        within = selection._replace(decks=(deck,))
-        done = due.done_today(database, deck, now.day)
-        steps = due.timed(database, within, end_of_day)
-        timed += [(due_at, key) for due_at, key, _ in steps]
-        families = {*done.families, *(family for _, _, family in steps if family)}
-        new_left, reviews_left = _allowance(library, done)
-        candidates = due.reviews(database, within, now.day, 2 * reviews_left)
-        reviews += islice(unburied(candidates, families), reviews_left)
-        new += islice(unburied(due.new(database, within), families), new_left)
-    return Queue(timed, reviews, new)
+    decks = selection.decks or [deck.name for deck in library.decks.all()]
+    lanes = [_DeckDay(library, deck, now).lanes(selection) for deck in decks]
+    return Queue(
+        (entry for timed, _, _ in lanes for entry in timed),
+        (key for _, reviews, _ in lanes for key in reviews),
+        (key for _, _, new in lanes for key in new),
+    )
 
 
 def due_entries(library: Library, selection: Selection) -> list[Entry]:
@@ -48,17 +84,14 @@ def due_entries(library: Library, selection: Selection) -> list[Entry]:
 
 def topic_counts(library: Library, deck: str, now: Moment) -> dict[str, Counts]:
     """What each topic would serve today if it were studied alone."""
-    database = library.database
-    new_left, reviews_left = _allowance(library, due.done_today(database, deck, now.day))
-    waiting = due.waiting_by_topic(database, deck, now.day, _end_of_day(library, now))
-    return {
-        topic: Counts(min(new, new_left), timed, min(reviews, reviews_left))
-        for topic, (new, timed, reviews) in waiting.items()
-    }
+    return _DeckDay(library, deck, now).by_topic()
 
 
 def next_due(library: Library, selection: Selection) -> tuple[int, int]:
     """In how many days there are reviews again, and how many."""
     today = library.clock.now().day
+    for deck in selection.decks:
+        if (exam := exams.exam_of(library.database, deck)) and exam.day > today:
+            return 1, min(exam.per_day, sum(file.cards for file in library.decks.files(deck)))
     day, count = due.soonest(library.database, selection, today + 1)
     return day - today, count

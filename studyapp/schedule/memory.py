@@ -1,6 +1,6 @@
 """The FSRS-6 memory model. The only module that knows which engine computes it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import fsrs_rs_python as engine
@@ -11,6 +11,21 @@ DEFAULT_PARAMETERS: tuple[float, ...] = tuple(engine.DEFAULT_PARAMETERS)
 class Memory(NamedTuple):
     stability: float
     difficulty: float
+
+
+class Recall(NamedTuple):
+    rating: int
+    days: int  # Since the review before.
+
+
+def fit_parameters(histories: Iterable[Sequence[Recall]]) -> list[float]:
+    """The parameters that best explain some cards' reviews. This holds the GIL throughout."""
+    items = []
+    for history in histories:
+        reviews = [engine.FSRSReview(*recall) for recall in history]
+        ends = (end for end, recall in enumerate(history, 1) if recall.days)
+        items += [engine.FSRSItem(reviews[:end]) for end in ends]
+    return engine.FSRS(DEFAULT_PARAMETERS).compute_parameters(items)
 
 
 class MemoryModel:

@@ -13,12 +13,21 @@ from studyapp.store.database import FILE_NAME, Database, explained
 FOLDER = "backups"
 DAILY = "daily"
 DAILY_KEPT = 7
+_REPLACED = "before-restore"
 _STAMP = "%Y-%m-%d-%H%M%S-%f"
 
 
 def list_backups(folder: Path) -> list[Path]:
     """Those in a data folder, oldest first."""
     return sorted((folder / FOLDER).glob("[0-9]*.sqlite"))
+
+
+def latest_backup(folder: Path) -> Path:
+    """The newest that `restore` did not itself leave behind."""
+    made = [path for path in list_backups(folder) if not path.stem.endswith(_REPLACED)]
+    if not made:
+        raise StudyError(f"{folder / FOLDER}: there are no backups; name a backup file")
+    return made[-1]
 
 
 def _new_name(folder: Path, reason: str, suffix: str = ".sqlite") -> Path:
@@ -89,7 +98,7 @@ def _check(source: sqlite3.Connection, backup: Path) -> None:
 def _keep_current(folder: Path) -> Path:
     try:
         with closing(Database(folder)) as database:
-            return back_up(database, "before-restore")
+            return back_up(database, _REPLACED)
     except StudyError:
         # It cannot be copied, so its files move aside as they are.
         kept = _new_name(folder, "unreadable", ".old")

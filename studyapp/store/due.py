@@ -10,8 +10,9 @@ NEW = "NOT suspended AND phase = 0 AND due_at IS NULL"
 BY_DAY = "NOT suspended AND due_day IS NOT NULL"
 BY_TIME = "NOT suspended AND due_at IS NOT NULL"
 
-# Of the orders simulated in benchmarks/backlog.py, this one keeps the most in memory.
-_BACKLOG_ORDER = "(? - last_day) / stability"
+# A review gains most where much has faded, unless the memory is so frail that it soon fades again.
+# benchmarks/backlog.py compares this order with others.
+BACKLOG_ORDER = "(stability + 5) / max(? - last_day, 1)"
 
 Candidate = tuple[int, str | None]  # A card's key, and its family.
 
@@ -52,7 +53,7 @@ def reviews(database: Database, selection: Selection, day: int, limit: int) -> I
     where, parameters = condition(selection)
     sql = f"""
         SELECT key, family FROM cards INDEXED BY cards_by_day
-        WHERE {where} AND {BY_DAY} AND due_day <= ? ORDER BY {_BACKLOG_ORDER}, key LIMIT ? OFFSET ?
+        WHERE {where} AND {BY_DAY} AND due_day <= ? ORDER BY {BACKLOG_ORDER}, key LIMIT ? OFFSET ?
     """
     # Sorting for a page is far quicker than sorting a whole backlog; buried cards may need more.
     offset = 0

@@ -65,10 +65,10 @@ def remove(database: Database, receipt: Receipt) -> int | None:
 
 
 def latest(database: Database, day: int) -> Receipt | None:
-    """The last event of that day."""
+    """The last thing that the learner did on that day."""
     sql = """
         SELECT cards.id, at, events.id FROM events JOIN cards ON key = card
-        WHERE day = ? ORDER BY events.id DESC LIMIT 1
+        WHERE day = ? AND events.kind != 'reschedule' ORDER BY events.id DESC LIMIT 1
     """
     return next(map(Receipt._make, database.rows(sql, [day])), None)
 
@@ -78,9 +78,23 @@ def log_of(database: Database, key: int) -> list[Event]:
     return list(map(Event._make, database.rows(sql, [key])))
 
 
-def all_logs(database: Database) -> Iterator[tuple[int, list[Event]]]:
-    """Each card's key and its events."""
-    rows = database.stream(f"SELECT card, {_EVENT_COLUMNS} FROM events ORDER BY card, id")
+def size(database: Database) -> int:
+    """Roughly how many events there are, without counting them."""
+    return int(database.value("SELECT max(id) FROM events") or 0)
+
+
+def last_key(database: Database) -> int:
+    """The highest key of a card that has events."""
+    return int(database.value("SELECT max(card) FROM events") or 0)
+
+
+def all_logs(database: Database, keys: range) -> Iterator[tuple[int, list[Event]]]:
+    """The key and events of each of those cards."""
+    sql = f"""
+        SELECT card, {_EVENT_COLUMNS} FROM events
+        WHERE card >= ?1 AND card < ?2 AND (card - ?1) % ?3 = 0 ORDER BY card, id
+    """
+    rows = database.stream(sql, [keys.start, keys.stop, keys.step])
     for key, log in groupby(rows, itemgetter(0)):
         yield key, [Event._make(row[1:]) for row in log]
 

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.notifications import SeverityLevel
+from textual.signal import Signal
 
 from studyapp.errors import StudyError
 from studyapp.library import Library
 from studyapp.store.selection import Selection
 from studyapp.text import clean
 from studyapp.ui.base import reporting
+from studyapp.ui.chores import Chores
 from studyapp.ui.themes import THEMES
 
 if TYPE_CHECKING:
@@ -49,6 +51,9 @@ class StudyApp(App[None]):
         self.failure: StudyError | None = None
         self._opening = opening
         self._processes: list[Worker] = []
+        self.chores = Chores(self)
+        self.store_changed: Signal[None] = Signal(self, "store-changed")
+        library.plan_later = self.chores.plan
         for theme in THEMES.values():
             self.register_theme(theme)
         self.apply_theme()
@@ -72,8 +77,10 @@ class StudyApp(App[None]):
     def _settle_in(self) -> None:
         gc.freeze()
         gc.enable()
+        self.chores.tidy()
 
     async def on_unmount(self) -> None:
+        self.library.plan_later = None
         for process in self._processes:
             await process.close()
 

@@ -8,9 +8,10 @@ from textual.containers import Container, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import OptionList, Static
 
-from studyapp.library import Library
+from studyapp.library import Library, exams
 from studyapp.library.today import build_queue, topic_counts
 from studyapp.schedule.queue import Counts
+from studyapp.store.decks import FileRow
 from studyapp.store.selection import EVERYTHING, Selection
 from studyapp.text import counted
 from studyapp.ui import card_actions
@@ -36,9 +37,8 @@ def _rows(library: Library) -> list[Row]:
     for deck in library.decks.all():
         files = library.decks.files(deck.name)
         selection, cards = Selection((deck.name,)), sum(file.cards for file in files)
-        about = f"{counted(cards, 'card')} in {counted(len(files), 'topic')}."
-        about = files[0].intro or about if len(files) == 1 else about
         counts = build_queue(library, selection, now).counts
+        about = _about_deck(library, deck.name, files, counts, now.day)
         rows.append(Row(deck.title, selection, cards, counts, about))
         if len(files) > 1:
             waiting = topic_counts(library, deck.name, now)
@@ -54,6 +54,26 @@ def _rows(library: Library) -> list[Row]:
             0, Row("All decks", EVERYTHING, cards, totals, "Today's cards from every deck.")
         )
     return rows
+
+
+def _about_deck(
+    library: Library, deck: str, files: list[FileRow], counts: Counts, today: int
+) -> str:
+    size = counted(sum(file.cards for file in files), "card")
+    lines = [f"{size} in {counted(len(files), 'topic')}."]
+    if waiting := sum(counts):
+        lines[0] += f" Press **Enter** to study today's {waiting:,}."
+    else:
+        lines[0] += " Nothing is waiting today."
+    if exam := exams.coming_exam(library, deck, today):
+        plan = exams.stored_plan(library, deck, exam, today)
+        if plan and not plan.efforts and library.plan_later:
+            library.plan_later(deck)
+        when, *forecast = exams.outlook(exam, plan, today)
+        lines.append("  \n".join([f"**{when}**", *forecast]))
+    if findings := library.decks.findings(deck):
+        lines.append(f"**{counted(len(findings), 'error')}**; `studyapp check` says where.")
+    return "\n\n".join([*lines, files[0].intro] if len(files) == 1 else lines)
 
 
 def _line(row: Row, width: int) -> Content:
@@ -120,8 +140,14 @@ class HomeScreen(Page[None]):
 
     def on_mount(self) -> None:
         self.call_after_refresh(card_actions.report_findings, self)
+        app_of(self).store_changed.subscribe(
+            self, lambda _: self._load() if self.is_current else None
+        )
 
     def on_screen_resume(self) -> None:
+        self._load()
+
+    def _load(self) -> None:
         self._rows = _rows(app_of(self).library)
         today = self._rows[0].counts if self._rows else Counts()
         self.query_one(TitleBar).show(status=labelled(today))
@@ -172,6 +198,14 @@ class HomeScreen(Page[None]):
         from studyapp.ui.progress import ProgressScreen
 
         self.app.push_screen(ProgressScreen(*self.selection.decks))
+
+    def action_exam(self) -> None:
+        from studyapp.ui.exam import ExamScreen
+
+        if self.selection.decks:
+            self.app.push_screen(ExamScreen(self.selection.decks[0]))
+        else:
+            self.notify("Choose one deck first.")
 
     def action_settings(self) -> None:
         from studyapp.ui.settings import SettingsScreen

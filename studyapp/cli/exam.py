@@ -1,0 +1,50 @@
+"""`exam`: sets, shows or clears a deck's exam date."""
+
+import click
+
+from studyapp.cli.common import json_option, print_json
+from studyapp.library import Library, exams
+from studyapp.schedule.clock import day_text
+
+
+@click.command("exam")
+@click.argument("deck")
+@click.argument("date", required=False)
+@click.option(
+    "--per-day",
+    type=click.IntRange(1, exams.MAX_PER_DAY),
+    metavar="N",
+    help=f"Distinct cards a day; {exams.DEFAULT_PER_DAY} unless set before.",
+)
+@click.option("--clear", is_flag=True, help="Go back to ordinary scheduling.")
+@json_option
+def exam_command(
+    deck: str, date: str | None, per_day: int | None, clear: bool, as_json: bool
+) -> None:
+    """Plan towards an exam on DATE (year-month-day). With no date, show the forecast."""
+    if clear and (date or per_day):
+        raise click.UsageError("--clear takes no date and no --per-day.")
+    with Library.open() as library:
+        name, now = library.decks.get(deck).name, library.clock.now()
+        before = exams.coming_exam(library, name, now.day)
+        if clear:
+            exams.clear_exam(library, name)
+        elif date is not None or per_day:
+            if date is None and before is None:
+                raise click.UsageError(f"{name} has no exam yet, so give its DATE.")
+            written = day_text(before.day) if before and date is None else date or ""
+            usual = before.per_day if before else exams.DEFAULT_PER_DAY
+            exams.set_exam(library, name, written, per_day or usual)
+        plan = exams.keep_up(library, name, now, efforts=True)
+        exam = exams.coming_exam(library, name, now.day)
+    if as_json and exam and plan:
+        efforts = dict(zip(map(str, exams.GOALS), plan.efforts or (), strict=False))
+        facts = {"date": day_text(exam.day), "days_left": exam.day - now.day}
+        facts |= {"per_day": exam.per_day, "forecast": plan.forecast, "per_day_for": efforts}
+        print_json({"deck": name, **facts})
+    elif as_json:
+        print_json({"deck": name, "date": None})
+    else:
+        click.echo(
+            "\n".join(exams.outlook(exam, plan, now.day)) if exam else f"{name} has no exam."
+        )

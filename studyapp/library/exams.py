@@ -1,0 +1,156 @@
+"""Studying towards an exam: its date, the day's plan, and the way back to ordinary study."""
+
+from __future__ import annotations
+
+import json
+from datetime import date
+from typing import TYPE_CHECKING, NamedTuple
+
+from studyapp.errors import StudyError
+from studyapp.library.library import Library
+from studyapp.schedule.clock import Moment, day_text
+from studyapp.schedule.levelling import HORIZON, levelled
+from studyapp.schedule.state import Event
+from studyapp.store import due, exams
+from studyapp.store.exams import Exam
+from studyapp.text import clean
+
+if TYPE_CHECKING:
+    from studyapp.schedule.exam import ExamPlanner
+
+DEFAULT_PER_DAY = 40
+MAX_PER_DAY = 100_000
+MAX_DAYS_AHEAD = 3650
+GOALS = (0.9, 0.95)
+_SPARES = 50  # Planned beyond the budget, to stand in for buried and suspended cards.
+
+
+class DayPlan(NamedTuple):
+    made_for: list[object]
+    keys: list[int]
+    forecast: float
+    efforts: list[int | None] | None = None  # Cards a day for each of `GOALS`, once worked out.
+
+
+def read_date(written: str, today: int) -> int:
+    """The study day of an exam date as typed."""
+    example = day_text(today + 14)
+    try:
+        year, month, day_of_month = written.strip().replace("/", "-").split("-")
+        day = date(int(year), int(month), int(day_of_month)).toordinal() if year[3:] else None
+    except (ValueError, OverflowError):
+        day = None
+    if day is None:
+        raise StudyError(f"'{clean(written)}' is not a date; write year-month-day, as in {example}")
+    if day < today:
+        raise StudyError(f"{day_text(day)} is in the past; give the date of a coming exam")
+    if day > today + MAX_DAYS_AHEAD:
+        raise StudyError(f"{day_text(day)} is more than ten years away; check the year")
+    return day
+
+
+def set_exam(library: Library, deck: str, written_date: str, per_day: int) -> None:
+    if not 1 <= per_day <= MAX_PER_DAY:
+        raise StudyError(f"cards a day cannot be {per_day}; use 1 to {MAX_PER_DAY:,}")
+    day = read_date(written_date, library.clock.now().day)
+    exams.set_exam(library.database, deck, Exam(day, per_day))
+
+
+def clear_exam(library: Library, deck: str) -> None:
+    exams.set_exam(library.database, deck, None)
+
+
+def coming_exam(library: Library, deck: str, today: int) -> Exam | None:
+    exam = exams.exam_of(library.database, deck)
+    return exam if exam and exam.day >= today else None
+
+
+def _circumstances(library: Library, deck: str, exam: Exam, today: int) -> list[object]:
+    return [today, *exam, sum(file.cards for file in library.decks.files(deck))]
+
+
+def stored_plan(library: Library, deck: str, exam: Exam, today: int) -> DayPlan | None:
+    """Today's plan, if it has been made. One plan serves the whole day."""
+    stored = library.database.recall(f"plan:{deck}")
+    plan = DayPlan(*json.loads(stored)) if stored else None
+    return plan if plan and plan.made_for == _circumstances(library, deck, exam, today) else None
+
+
+def current_plan(library: Library, deck: str, now: Moment) -> tuple[Exam, DayPlan] | None:
+    """What governs the deck today, if an exam does. None too while the app plans in the background."""
+    exam = exams.exam_of(library.database, deck)
+    if exam is None:
+        return None
+    plan = stored_plan(library, deck, exam, now.day)
+    if plan is None and library.plan_later:
+        library.plan_later(deck)
+    elif plan is None:
+        plan = keep_up(library, deck, now)
+    return (exam, plan) if plan else None
+
+
+def keep_up(library: Library, deck: str, now: Moment, *, efforts: bool = False) -> DayPlan | None:
+    """Makes today's plan if it is missing or, once the exam is over, winds the plan down."""
+    database = library.database
+    exam = exams.exam_of(database, deck)
+    if exam is None:
+        return None
+    if exam.day < now.day:
+        _wind_down(library, deck, exam, now)
+        return None
+    plan = stored_plan(library, deck, exam, now.day)
+    if plan and (plan.efforts or not efforts):
+        return plan
+    made_for = _circumstances(library, deck, exam, now.day)
+    planner, keys = _planner(library, deck, exam, now.day)
+    done = due.done_today(database, deck, now.day).cards
+    if plan is None:
+        order, forecast = planner.plan(exam.per_day, done)
+        plan = DayPlan(made_for, [keys[i] for i in order[: exam.per_day + _SPARES]], forecast)
+    if efforts:
+        plan = plan._replace(efforts=[planner.effort_for(goal, done) for goal in GOALS])
+    database.remember(f"plan:{deck}", json.dumps(plan))
+    return plan
+
+
+def _planner(library: Library, deck: str, exam: Exam, today: int) -> tuple[ExamPlanner, list[int]]:
+    from studyapp.schedule.exam import CardMemory, ExamPlanner  # Deferred: it loads NumPy.
+
+    rows = exams.memories(library.database, deck, today)
+    known, seen = exams.first_sights(library.database, deck)
+    cards = [CardMemory._make(row[1:]) for row in rows]
+    # Ten imagined cards, half of them known, steady the estimate at the start.
+    planner = ExamPlanner(
+        library.progress.model, cards, exam.day - today, (known + 5) / (seen + 10)
+    )
+    return planner, [row[0] for row in rows]
+
+
+def _wind_down(library: Library, deck: str, exam: Exam, now: Moment) -> None:
+    """The plan put some reviews off and bunched others, so spread them at the learner's pace."""
+    database = library.database
+    with database.transaction():
+        if exams.exam_of(database, deck) != exam:
+            return
+        rows = exams.due_before(database, deck, now.day, now.day + HORIZON)
+        pace = min(exam.per_day, library.settings.reviews_per_day)
+        days = levelled([day for _, day in rows], now.day, pace)
+        for (card_id, due_day), day in zip(rows, days, strict=True):
+            if day != due_day:
+                library.progress.record(card_id, Event("reschedule", *now, wait=day - now.day))
+        clear_exam(library, deck)
+
+
+def outlook(exam: Exam, plan: DayPlan | None, today: int) -> list[str]:
+    """Sentences on the days left, the forecast and the effort that the goals need."""
+    left = exam.day - today
+    when = {0: "today", 1: "tomorrow"}.get(left, f"in {left} days")
+    lines = [f"Exam {when}, on {day_text(exam.day)}."]
+    if plan is None:
+        return [*lines, "Planning…"]
+    lines.append(f"Forecast at {exam.per_day:,} cards a day: {plan.forecast:.0%} recalled.")
+    needs = (
+        f"{goal:.0%} is out of reach" if effort is None else f"{goal:.0%} needs {effort:,} a day"
+        for goal, effort in zip(GOALS, plan.efforts or (), strict=False)
+    )
+    return [*lines, "; ".join(needs) + "."] if plan.efforts else lines

@@ -1,0 +1,70 @@
+"""Fits the memory model to one learner, and says whether the fit is worth having."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from studyapp.schedule.memory import MemoryModel, Recall, fit_parameters
+from studyapp.schedule.state import Event, Rating
+
+FEWEST_REVIEWS = 400  # Counting only reviews made a day or more after the one before.
+_HELD_OUT = 0.2
+_LONGEST_HISTORY = 64
+
+
+class Fit(NamedTuple):
+    parameters: tuple[float, ...]
+    loss_before: float  # Log loss on the latest reviews, which the fit has not seen.
+    loss_after: float
+
+    @property
+    def is_better(self) -> bool:
+        return self.loss_after < self.loss_before
+
+
+def _lives(log: Sequence[Event]) -> Iterator[list[Event]]:
+    """A card's reviews, starting afresh after each reset."""
+    life: list[Event] = []
+    for event in log:
+        if event.kind == "review":
+            life.append(event)
+        elif event.kind == "reset":
+            yield life[:_LONGEST_HISTORY]
+            life = []
+    yield life[:_LONGEST_HISTORY]
+
+
+def _recalls(life: Sequence[Event]) -> list[Recall]:
+    return [
+        Recall(event.rating or 0, max(event.day - before.day, 0))
+        for before, event in zip([*life[:1], *life], life, strict=False)
+    ]
+
+
+def fit(current: MemoryModel, logs: Iterable[Sequence[Event]]) -> Fit | None:
+    """Fits on the earlier reviews and tests on the later. None if there are too few."""
+    lives = [life for log in logs for life in _lives(log)]
+    times = sorted(
+        event.at
+        for life in lives
+        for event, recall in zip(life, _recalls(life), strict=True)
+        if recall.days
+    )
+    if len(times) < FEWEST_REVIEWS:
+        return None
+    cut = times[int(len(times) * (1 - _HELD_OUT))]
+    earlier = ([event for event in life if event.at < cut] for life in lives)
+    fitted = MemoryModel(fit_parameters(map(_recalls, earlier)))
+    return Fit(fitted.parameters, _loss(current, lives, cut), _loss(fitted, lives, cut))
+
+
+def _loss(model: MemoryModel, lives: list[list[Event]], since: int) -> float:
+    losses = []
+    for life in lives:
+        stability = difficulty = None
+        for event, (rating, days) in zip(life, _recalls(life), strict=True):
+            if stability and days and event.at >= since:
+                chance = min(max(model.recall(stability, days), 1e-4), 1 - 1e-4)
+                losses.append(-math.log(1 - chance if rating == Rating.AGAIN else chance))
+            stability, difficulty = model.after(stability, difficulty, days)[rating - 1]
+    return sum(losses) / len(losses)

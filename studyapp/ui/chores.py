@@ -1,0 +1,54 @@
+"""Runs upkeep in the background, so that no screen waits for it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from studyapp.ui.base import reporting
+
+if TYPE_CHECKING:
+    from studyapp.ui.app import StudyApp
+
+_LIMIT = 600
+
+
+class Chores:
+    def __init__(self, app: StudyApp) -> None:
+        self._app = app
+        self._planning: set[str] = set()
+
+    def tidy(self) -> None:
+        """The daily backup and the personal memory model."""
+        from studyapp.library import upkeep
+
+        if upkeep.is_due(self._app.library):
+            self._app.run_worker(self._tidy())
+
+    def plan(self, deck: str) -> None:
+        """Makes the deck's exam plan for today, unless that is under way or has failed."""
+        if deck not in self._planning:
+            self._planning.add(deck)
+            self._app.call_after_refresh(lambda: self._app.run_worker(self._plan(deck)))
+
+    async def _tidy(self) -> None:
+        with reporting(self._app):
+            if await self._run("tidy", [{}]):
+                self._app.notify("The schedule now uses a memory model fitted to your reviews.")
+
+    async def _plan(self, deck: str) -> None:
+        with reporting(self._app):
+            await self._run("plan", [{"deck": deck, "efforts": each} for each in (False, True)])
+            self._planning.discard(deck)
+            self._app.store_changed.publish(None)
+
+    async def _run(self, job: str, calls: list[dict[str, Any]]) -> Any:
+        from studyapp.worker import Worker
+
+        async with Worker() as worker:
+            for arguments in calls:
+                arguments = {"folder": str(self._app.library.folder), **arguments}
+                result = await worker.call(
+                    f"studyapp.library.upkeep:{job}", arguments, limit=_LIMIT
+                )
+                self._app.store_changed.publish(None)
+        return result
