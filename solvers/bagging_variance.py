@@ -150,14 +150,10 @@ def _frames(singles: Array, bags: Array, learner: str) -> Run:
     parts = {"bias²": split[:, 0].clip(0), "variance": split[:, 1]}
     yield Frame("split", Bars("Where the error lies", "error", [one, "bag"], parts, stacked=True))
 
-    fans = (
-        _fan(one, singles),
-        _fan("bag", bags[:, -1]),
-        Line("truth", GRID[:, 0], TRUTH, "dashed"),
-    )
-    yield Frame("fans", Plot("Spread of refits, ±2 sd", "x", "y", fans, y_range=(-1.8, 1.8)))
+    fans = (_fan(one, singles), _fan("bag", bags[:, -1]), Rule("truth", y=0))
+    yield Frame("fans", Plot("Spread of refits, ±2 sd", "x", "miss", fans))
 
 
 def _fan(label: str, fits: Array) -> Band:
-    centre, reach = fits.mean(axis=0), 2 * fits.std(axis=0, ddof=1)
+    centre, reach = fits.mean(axis=0) - TRUTH, 2 * fits.std(axis=0, ddof=1)
     return Band(label, GRID[:, 0], centre - reach, centre + reach)

@@ -107,7 +107,7 @@ def run(rng: Generator, rows: int, trees: int, replacement: bool) -> Run:
             errors["new rows"].extend((predict(tree, X_new) - y_new) ** 2)
 
         # The same draw at other sizes needs no trees.
-        samples = draw_rows(rng, size, 100 + 1000 // size, replacement)
+        samples = draw_rows(rng, size, 100 + 4000 // size, replacement)
         shares.append(1 - float(np.mean([len(np.unique(each)) for each in samples])) / size)
         yield Frame("missed", _missed_plot(sizes[: len(shares)], shares))
         yield from _draw_frames(counts)
@@ -134,25 +134,23 @@ def run(rng: Generator, rows: int, trees: int, replacement: bool) -> Run:
 def _missed_plot(sizes: Array, shares: list[float]) -> Plot:
     n = np.geomspace(2, 1000, 60)
     layers = (Line("(1 − 1/n)ⁿ", n, missed_share(n), "dashed"), Scatter("measured", sizes, shares))
-    return Plot("Rows that a sample misses", "rows, n", "share missed", layers, log_x=True)
+    return Plot("Rows that a sample misses", "rows, n", "share", layers, log_x=True)
 
 
 def _draw_frames(counts: Array) -> Run:
     drawn, rows = counts.shape
     legend = ["missed", "once", "2+ times"]
-    latest = np.minimum(counts[-8:, :30], 2)
+    latest = np.minimum(counts[-6:, :30], 2)
     yield Frame("draws", Grid("Rows drawn for each tree", "row", "tree", latest, legend))
 
-    so_far = np.arange(1, drawn + 1)
-    distinct = (
-        Scatter("one sample", so_far, (counts > 0).mean(axis=1)),
-        Rule("1 − (1 − 1/n)ⁿ", y=1 - float(missed_share(rows))),
-    )
-    yield Frame("distinct", Plot("Rows in a sample", "sample", "share", distinct, y_range=(0, 1)))
+    so_far, theory = np.arange(1, drawn + 1), 1 - float(missed_share(rows))
+    mean_share = (counts > 0).mean(axis=1).cumsum() / so_far
+    held = (Line("mean so far", so_far, mean_share), Rule(f"theory {theory:.1%}", y=theory))
+    yield Frame("distinct", Plot("Rows held", "samples", "share", held, y_range=(0.5, 1)))
 
-    shown = counts[:, :100].mean(axis=0)
-    chance = (Scatter("measured", np.arange(len(shown)) + 1, shown), Rule("n × 1/n", y=1))
-    yield Frame("chance", Plot("Draws per sample", "row", "mean draws", chance, y_range=(0, 2)))
+    shown = counts[:, :30].mean(axis=0)
+    chance = (Line("measured", np.arange(len(shown)) + 1, shown), Rule("n × 1/n", y=1))
+    yield Frame("chance", Plot("Draws per sample", "row", "mean", chance, y_range=(0, 2)))
 
 
 @solver.problem("missed-share")

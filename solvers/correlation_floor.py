@@ -20,13 +20,13 @@ from studyapp.lab import (
     Control,
     Frame,
     Integer,
+    Layer,
     Line,
     OneOf,
     Plot,
     Problem,
     Rule,
     Run,
-    Scatter,
     Solver,
     above,
     below,
@@ -92,17 +92,18 @@ def run(rng: Generator, trees: int, features: int, data: str) -> Run:
 
         variance, rho = _variance_and_correlation(np.array(gauges))
         measured = np.var(means, axis=0, ddof=1).mean(axis=1)
-        formula = variance_of_mean(variance, rho, sizes)
-        layers = (
-            Rule("floor ρσ²", y=max(rho, 0) * variance),
+        formula = variance_of_mean(variance, max(rho, 0), sizes)
+        layers: list[Layer] = [
             Line("σ²/B", sizes, variance / sizes, "faint"),
+            Line("measured", sizes, measured),
             Line("formula", sizes, formula, "dashed"),
-            Scatter("measured", sizes, measured),
-        )
-        yield Frame("variance", Plot("Variance of the mean", "trees, B", "variance", layers))
+        ]
+        if rho > 0.01:  # A floor of zero has no place on a log scale.
+            layers.append(Rule("ρσ²", y=rho * variance))
+        yield Frame("variance", Plot("Mean of B trees", "trees, B", "variance", layers, log_y=True))
 
         _, diverse_rho = _variance_and_correlation(np.array(diverse))
-        names, rhos = [f"m = {features}", "m = 1 (diverse)"], np.clip([rho, diverse_rho], 0, 1)
+        names, rhos = [f"m = {features}", "m = 1"], np.clip([rho, diverse_rho], 0, 1)
         yield Frame(
             "floors", Bars("Variance that never averages away", "share, ρ", names, {"ρ": rhos})
         )

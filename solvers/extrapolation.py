@@ -90,10 +90,10 @@ def run(rng: Generator, reach: float, slope: float, trees: int) -> Run:
         if size in (1, trees) or size % max(trees // 12, 1) == 0:
             layers = (
                 Rule("data ends", x=EDGE),
-                Line("line", x, line, "dashed"),
+                Line("line", x, line),
                 Line("forest", x, forest),
             )
-            yield Frame("fits", Plot("Predicting past the data", "x", "prediction", layers))
+            yield Frame("fits", Plot("Predicting past the data", "x", "y", layers))
 
     inside = x < EDGE
     yield below("fits-inside", np.sqrt(mse(forest[inside], truth[inside])), NOISE)

@@ -1,8 +1,9 @@
 """What happens when each split is offered only m of the p features?
 
 Ten features are noisy readings of one hidden quantity, and the first is the sharpest. Left to
-choose freely, nearly every tree starts with it. We grow forests for several values of m and
-measure what heads each tree, how alike the trees' errors are, and how good one tree is.
+choose freely, nearly every tree starts with it. We grow forests for several values of m, on
+the same few training sets, and measure what heads each tree, how alike the trees' errors are, and
+how good one tree is.
 
 A smaller m gives less correlated but weaker trees. The forest's error is a compromise between
 the two, and the out-of-bag error finds it without any test data.
@@ -38,13 +39,13 @@ from ._data import Array
 from ._measure import mse
 from ._trees import predict
 
-FEATURES, SETS, ROWS, TREES = 10, 6, 150, 30
+FEATURES, SETS, ROWS, TREES = 10, 7, 130, 40
 
 solver = Solver(
     title="Hiding features from each split",
     knobs={
         "features": Integer(2, 1, FEATURES, "Features offered to each split, m of 10"),
-        "dominance": Real(2.0, 1.0, 5.0, "How much sharper the first feature is"),
+        "dominance": Real(1.9, 1.0, 5.0, "How much sharper the first feature is"),
         "others": OneOf(["useful", "noise"], "What the other nine features hold"),
     },
     claims={
@@ -93,7 +94,7 @@ def sample(rng: Generator, rows: int, dominance: float, others: str) -> tuple[Ar
     X[:, 0] = hidden + X[:, 0] / dominance
     if others == "useful":
         X[:, 1:] += hidden[:, None]
-    return X.astype(np.float32), hidden + rng.normal(0, 0.2, rows)
+    return X.astype(np.float32), hidden + rng.normal(0, 0.1, rows)
 
 
 class Scores(NamedTuple):
@@ -124,13 +125,13 @@ def score_forest(
 @solver.experiment
 def run(rng: Generator, features: int, dominance: float, others: str) -> Run:
     sets = [sample(rng, ROWS, dominance, others) for _ in range(SETS)]
-    test_set = sample(rng, 1000, dominance, others)
+    tests = [sample(rng, 800, dominance, others) for _ in range(SETS)]
     forester = Forester(rng)
 
     scores: dict[int, Scores] = {}
     for m in sorted({1, 2, 4, 7, FEATURES, features}):
         refits = []
-        for training_set in sets:
+        for training_set, test_set in zip(sets, tests, strict=True):
             refits.append(score_forest(forester, m, *training_set, *test_set))
             scores[m] = Scores(*np.mean(refits, axis=0))
             yield from _frames(scores)
@@ -155,14 +156,16 @@ def _frames(scores: dict[int, Scores]) -> Run:
     m = [*scores]
     headed, correlation, tree_error, error, oob_error = np.transpose([*scores.values()])
     theory = Line("m/p", [1, FEATURES], [1 / FEATURES, 1], "dashed")
-    tree, forest = Line("one tree", m, tree_error), Line("forest", m, error)
     yield _frame(
         "roots", "Trees led by the top feature", "share", theory, Scatter("measured", m, headed)
     )
     yield _frame(
-        "correlation", "How alike two trees err", "correlation", Line("trees", m, correlation)
+        "correlation",
+        "How alike two trees' errors are",
+        "correlation",
+        Line("trees", m, correlation),
     )
-    yield _frame("strength", "One tree against the forest", "MSE", tree, forest)
+    yield _frame("strength", "A single tree's error", "MSE", Line("one tree", m, tree_error))
     yield _frame(
         "error",
         "The forest's error",

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 from sklearn.base import clone
-from sklearn.datasets import make_classification
+from sklearn.datasets import load_breast_cancer, make_classification
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from studyapp.lab import (
@@ -22,9 +22,9 @@ from studyapp.lab import (
     Conclusion,
     Control,
     Frame,
-    Grid,
     Integer,
     Line,
+    OneOf,
     Plot,
     Problem,
     Rule,
@@ -42,13 +42,14 @@ from ._data import Array, friedman_sample, seed_from
 from ._trees import Grower, predict
 
 FEATURES, ROWS = 10, 150
+TREES = 21  # An odd number, so that a vote cannot tie.
 
 solver = Solver(
     title="Inside a random forest",
     knobs={
         "features": Integer(2, 1, FEATURES, "Features offered to each split, m of 10"),
         "leaf": Integer(1, 1, 30, "Fewest rows in a leaf"),
-        "trees": Integer(21, 3, 101, "Trees; an even number allows tied votes"),
+        "data": OneOf(["synthetic", "breast-cancer"], "Data to classify"),
     },
     claims={
         "two-sources": Claim(
@@ -98,8 +99,11 @@ solver = Solver(
 )
 
 
-@solver.experiment
-def run(rng: Generator, features: int, leaf: int, trees: int) -> Run:
+def sample(rng: Generator, data: str) -> tuple[Array, Array]:
+    if data == "breast-cancer":
+        X, y = load_breast_cancer(return_X_y=True)
+        order = rng.permutation(len(y))
+        return X[order, :FEATURES], y[order]
     X, y = make_classification(
         ROWS + 1000,
         FEATURES,
@@ -108,31 +112,32 @@ def run(rng: Generator, features: int, leaf: int, trees: int) -> Run:
         flip_y=0.1,
         random_state=seed_from(rng),
     )
+    return X, y
+
+
+@solver.experiment
+def run(rng: Generator, features: int, leaf: int, data: str) -> Run:
+    X, y = sample(rng, data)
     X = X.astype(np.float32)
     X, y, X_test = X[:ROWS], y[:ROWS], X[ROWS:]
     yield from _choose_root(rng, X, y, features)
     yield from _switch_off_randomness(rng, X, y, X_test, features)
 
     settings = {"max_features": features, "min_samples_leaf": leaf, "random_state": seed_from(rng)}
-    forest = RandomForestClassifier(trees, **settings).fit(X, y)
+    forest = RandomForestClassifier(TREES, **settings).fit(X, y)
     yield from _rebuild(forest, X, y)
-    yield from _average(rng, RandomForestRegressor(trees, **settings))
+    yield from _average(rng, RandomForestRegressor(TREES, **settings))
 
-    splits = np.array(
-        [
-            np.bincount(tree.tree_.feature[tree.tree_.feature >= 0], minlength=FEATURES)
-            for tree in forest
-        ]
-    )
-    used = (splits > 0).sum(axis=1).mean()
+    counts = [len(set(tree.tree_.feature[tree.tree_.feature >= 0])) for tree in forest]
+    used, names = np.mean(counts), ["tree 1", "tree 2", "tree 3"]
     yield Frame(
         "used",
-        Grid(
-            f"Features used, with m = {features}",
-            "feature",
-            "tree",
-            (splits[:8] > 0).astype(int),
-            ["unused", "used"],
+        Bars(
+            "Features in a whole tree",
+            "features",
+            names,
+            {"used": counts[:3]},
+            marks={"m": [features] * 3},
         ),
     )
     yield above("subset-per-node", used, features)
@@ -142,19 +147,19 @@ def run(rng: Generator, features: int, leaf: int, trees: int) -> Run:
     library = forest.predict_proba(X_test)[:, 1]
     differ = np.sum((votes[-1] > 0.5) != forest.predict(X_test))
     row = np.abs(library - 0.7).argmin()  # One on which the trees disagree.
-    for shown in np.unique(np.linspace(1, trees, 12).astype(int)):
+    for shown in range(1, TREES + 1, 2):
         tally = (
-            Rule("predict_proba", y=library[row]),
-            Line("votes so far", np.arange(shown) + 1, votes[:shown, row]),
+            Rule("library", y=library[row]),
+            Line("votes", np.arange(shown) + 1, votes[:shown, row]),
         )
         yield Frame(
             "tally",
             Plot(
                 "The vote on one row",
                 "trees",
-                "share for class 1",
+                "class 1",
                 tally,
-                x_range=(1, trees),
+                x_range=(1, TREES),
                 y_range=(0, 1),
             ),
         )
@@ -188,7 +193,7 @@ def _choose_root(rng: Generator, X: Array, y: Array, features: int) -> Run:
         drops.append(gini_drop(left @ y, left.sum(axis=1), y.sum(), ROWS).max())
 
     root = Grower(rng).classifier(X, y, max_depth=1).tree_
-    names = [f"feature {feature}" for feature in candidates]
+    names = [f"x{feature}" for feature in candidates]
     names[root.feature[0]] += " (root)"
     yield Frame("root", Bars("Best split of each candidate", "Gini drop", names, {"drop": drops}))
     chosen = root.impurity[0] - root.impurity[1:] @ root.n_node_samples[1:] / ROWS
@@ -213,8 +218,8 @@ def _switch_off_randomness(rng: Generator, X: Array, y: Array, X_test: Array, fe
         yield Frame(
             "sources",
             Bars(
-                "What is drawn at random",
-                "rows where two trees differ",
+                "Trees differ with random…",
+                "disagreement",
                 [*disagreement],
                 {"share": [*disagreement.values()]},
             ),

@@ -46,7 +46,7 @@ solver = Solver(
             "More trees make the forest depend less on its seed", "seeds", "spread, 32 trees ÷ 1"
         ),
         "trees-help": Claim(
-            "More trees lower the test error, with diminishing returns",
+            "More trees lower the test error; they do not overfit",
             "trees",
             "error, 32 trees ÷ 1",
         ),
@@ -110,12 +110,10 @@ def run(rng: Generator, noise: float, features: int, bootstrap: bool) -> Run:
         if len(twins) > 1:
             spread = np.sqrt(np.var(twins, axis=0, ddof=1).mean(axis=1))
             layers = (
-                Line("1/√B", sizes, spread[0] / np.sqrt(sizes), "dashed"),
                 Line("measured", sizes, spread),
+                Line("1/√B", sizes, spread[0] / np.sqrt(sizes), "dashed"),
             )
-            yield Frame(
-                "seeds", Plot("Spread from seed to seed", "trees, B", "sd of probability", layers)
-            )
+            yield Frame("seeds", Plot("Spread from seed to seed", "trees, B", "sd", layers))
     yield below("trees-steady", spread[-1] / max(spread[0], 1e-9), 0.25)
     yield below("trees-help", errors[-1] / errors[0], 0.82)
 

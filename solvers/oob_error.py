@@ -2,7 +2,7 @@
 
 Each tree leaves out about 36.8% of the training rows. Let each row be judged only by the trees
 that left it out, and the share of wrong verdicts is the out-of-bag (OOB) error. We add trees one
-at a time and follow it beside the error on a large test set, which the forest never sees.
+at a time and follow it beside the error on a test set, which the forest never sees.
 
 The two curves fall together and level off together, while the training error drops to zero. Give
 each row a few copies, and the OOB error collapses as well: no row is really left out any more.
@@ -10,7 +10,7 @@ each row a few copies, and the OOB error collapses as well: no row is really lef
 
 import numpy as np
 from numpy.random import Generator
-from sklearn.datasets import make_classification
+from sklearn.datasets import load_breast_cancer, make_classification
 from sklearn.ensemble import RandomForestClassifier
 
 from studyapp.lab import (
@@ -21,6 +21,7 @@ from studyapp.lab import (
     Histogram,
     Integer,
     Line,
+    OneOf,
     Plot,
     Problem,
     Rule,
@@ -38,7 +39,7 @@ solver = Solver(
     title="Out-of-bag error",
     knobs={
         "trees": Integer(200, 10, 500, "Trees, B"),
-        "rows": Integer(500, 50, 1000, "Distinct training rows"),
+        "data": OneOf(["synthetic", "breast-cancer"], "500 training rows, or 350 real ones"),
         "copies": Integer(1, 1, 4, "Times that each row appears"),
     },
     claims={
@@ -68,26 +69,29 @@ solver = Solver(
     },
 )
 
-FEATURES, TEST_ROWS = 25, 1000
 
-
-def sample(seed: int, rows: int) -> tuple[Array, Array]:
+def load(rng: Generator, data: str) -> tuple[Array, Array, int]:
+    """All the rows in a random order, and how many of them are for training."""
+    if data == "breast-cancer":
+        X, y = load_breast_cancer(return_X_y=True)
+        order = rng.permutation(len(y))
+        return X[order].astype(np.float32), y[order], 350
     X, y = make_classification(
-        rows,
-        FEATURES,
+        1500,
+        25,
         n_informative=3,
         n_redundant=12,
         n_clusters_per_class=1,
         class_sep=1.5,
         flip_y=0.3,
-        random_state=seed,
+        random_state=seed_from(rng),
     )
-    return X.astype(np.float32), y
+    return X.astype(np.float32), y, 500
 
 
 @solver.experiment
-def run(rng: Generator, trees: int, rows: int, copies: int) -> Run:
-    X_all, y_all = sample(seed_from(rng), rows + TEST_ROWS)
+def run(rng: Generator, trees: int, data: str, copies: int) -> Run:
+    X_all, y_all, rows = load(rng, data)
     X, y = X_all[:rows].repeat(copies, axis=0), y_all[:rows].repeat(copies)
 
     out_of_bag, votes = OutOfBag(X, y), np.zeros(len(y_all))
@@ -113,7 +117,7 @@ def run(rng: Generator, trees: int, rows: int, copies: int) -> Run:
             yield Frame("judges", Plot("Trees that can judge a row", "trees", "rows", judges))
 
     oob, test = errors["out-of-bag"], errors["test"][-1]
-    standard_error = np.sqrt(test * (1 - test) * (1 / rows + 1 / TEST_ROWS))
+    standard_error = np.sqrt(test * (1 - test) * (1 / rows + 1 / (len(y_all) - rows)))
     yield near("tracks-test", oob[-1], test, within=4 * standard_error)
     yield near("matches-library", *_by_hand_and_by_library(rng, X[:50], y[:50]), within=1e-9)
     yield near("levels-off", oob[-1] - oob[trees // 2], 0, within=0.02)
@@ -149,7 +153,7 @@ def from_table_problem(rng: Generator) -> Problem:
         "The table gives each row's true class and the votes of five trees. A vote in brackets "
         "comes from a tree that was trained on that row. What is the out-of-bag error rate?"
         + table(["Row", "Class", "T1", "T2", "T3", "T4", "T5"], lines),
-        wrong.sum() / rows,
+        float(wrong.mean()),
         0.005,
         f"Ignore the votes in brackets. The majorities of the rest are "
         f"{', '.join(map(str, labels ^ wrong))}, which is wrong for {wrong.sum()} of the rows. "

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.random import Generator
 
 from studyapp.lab import (
+    Bars,
     Claim,
     Conclusion,
     Control,
@@ -23,7 +24,9 @@ from studyapp.lab import (
     Grid,
     Integer,
     OneOf,
+    Plot,
     Run,
+    Scatter,
     Solver,
     above,
     near,
@@ -67,7 +70,6 @@ solver = Solver(
 )
 
 MEMBERS, RATE = 24, 0.3
-LEGEND = ["same", "changed"]
 
 
 @solver.experiment
@@ -102,53 +104,46 @@ def run(rng: Generator, method: str, workers: int, rows: int) -> Run:
     steps = math.ceil(MEMBERS / workers)
     for step, fitted in enumerate(stages(method, in_order, workers), 1):
         threaded = _changed(fitted, usual)[: step * workers]
-        slots = np.pad(threaded, (0, steps * workers - len(threaded)), constant_values=2)
-        schedule = slots.reshape(steps, workers).T
-        yield Frame(
-            "schedule",
-            Grid(
-                f"{MEMBERS} members in {steps} steps", "step", "worker", schedule, [*LEGEND, "idle"]
-            ),
-        )
+        slots = np.pad(1 + threaded, (0, steps * workers - len(threaded))).reshape(steps, workers)
+        title, legend = f"{MEMBERS} members in {steps} steps", ["idle", "same", "changed"]
+        yield Frame("schedule", Grid(title, "step", "worker", slots.T, legend))
 
-    for fitted in stages(method, rng.permutation(MEMBERS).tolist()):
-        shuffled = np.where(fitted.any(axis=1), _changed(fitted, usual), 2)
+    order = rng.permutation(MEMBERS)
+    for step, fitted in enumerate(stages(method, order.tolist()), 1):
+        shuffled = _changed(fitted, usual)[order[:step]]
+        layers = [
+            Scatter(label, np.flatnonzero(which) + 1, order[:step][which] + 1)
+            for label, which in (("same tree", ~shuffled), ("changed", shuffled))
+        ]
+        span = (1, MEMBERS)
         yield Frame(
             "changed",
-            Grid(
-                f"{method.capitalize()} in a shuffled order",
-                "member",
-                "",
-                [shuffled],
-                [*LEGEND, "waiting"],
-            ),
+            Plot(f"Shuffled {method}", "turn", "member", layers, x_range=span, y_range=span),
         )
 
-    skipped = {}
+    later = {}
     for each in ("bagging", "boosting"):
-        skipped[each] = _changed(train(each, [0, *in_order[2:]]), train(each, in_order))
-        skipped[each][1] = 2
-    yield Frame(
-        "left-out",
-        Grid(
-            "Bagging above, boosting below",
-            "member",
-            "method",
-            [*skipped.values()],
-            [*LEGEND, "left out"],
-        ),
-    )
+        later[each] = _changed(train(each, [0, *in_order[2:]]), train(each, in_order))[2:].sum()
+        yield Frame(
+            "left-out",
+            Bars(
+                "With tree 2 left out",
+                "later trees changed",
+                [*later],
+                {"changed": [*later.values()]},
+            ),
+        )
 
     yield near("order-free", shuffled.sum(), 0, within=0)
     yield near("workers-agree", threaded.sum(), 0, within=0)
-    yield above("boosting-depends", skipped["boosting"][2:].mean(), 0.9)
+    yield above("boosting-depends", later["boosting"] / (MEMBERS - 2), 0.9)
     yield Conclusion(
         f"With {method}, shuffling the order changed {shuffled.sum()} of {MEMBERS} trees, and "
         f"fitting {workers} at a time changed {threaded.sum()}; without its second tree, boosting "
-        f"changed {skipped['boosting'][2:].sum()} of the {MEMBERS - 2} that follow."
+        f"changed {later['boosting']} of the {MEMBERS - 2} that follow."
     )
 
 
 def _changed(members: Array, usual: Array) -> Array:
-    """1 for each member whose predictions differ from the usual ones, and otherwise 0."""
-    return np.asarray((members != usual).any(axis=1), dtype=int)
+    """Whether each member's predictions differ from the usual ones."""
+    return np.asarray((members != usual).any(axis=1))

@@ -108,7 +108,7 @@ def run(rng: Generator, change: str, doublings: int, depth: int) -> Run:
         changed[name] = np.mean(before != after)
         classes = np.where(before == after, before, 2).reshape(across.shape)
         regions = Regions(["class 0", "class 1", "changed"], classes, X_RANGE, Y_RANGE)
-        yield Frame(name, Plot(f"{name.capitalize()}, after we {change}", "x₁", "x₂", [regions]))
+        yield Frame(name, Plot(f"{name.capitalize()}: {change}", "x₁", "x₂", [regions]))
         yield Frame(
             "changed",
             Bars(
@@ -149,7 +149,7 @@ def _categories(rng: Generator, depth: int) -> Run:
     codings: dict[str, Array] = {  # One row of numbers for each level.
         "arbitrary": np.arange(LEVELS)[:, None],
         "one-hot": np.eye(LEVELS),
-        "ordered by mean": training_means[:, None],
+        "ordered": training_means[:, None],  # By the mean target of each level.
     }
     errors = {}
     for name, code in codings.items():
@@ -163,4 +163,4 @@ def _categories(rng: Generator, depth: int) -> Run:
                 {"MSE": [*errors.values()]},
             ),
         )
-    yield below("coding-matters", errors["ordered by mean"] / errors["arbitrary"], 0.6)
+    yield below("coding-matters", errors["ordered"] / errors["arbitrary"], 0.6)
