@@ -136,6 +136,6 @@ def _draw_marks(canvas: Canvas, left: int, y: int, axis: Scale, values: list[flo
     for index, value in enumerate(values):
         if isfinite(value):
             x = left + min(floor(axis.place(value)), axis.cells - 1)
-            canvas.put(x, y, Cell(_MARKS[index % len(_MARKS)], bold=True))
+            canvas.overlay(x, y, _MARKS[index % len(_MARKS)])
             end = max(end, x + 1)
     return end

@@ -53,6 +53,12 @@ class Canvas:
     def put(self, x: int, y: int, cell: Cell) -> None:
         self._glyphs[x, y] = cell
 
+    def overlay(self, x: int, y: int, glyph: str) -> None:
+        """Puts a glyph on a block without cutting a hole in it."""
+        under = self._glyphs.get((x, y), _BLANK)
+        behind = under.colour if under.glyph in "█▇▉▊▋" else None
+        self.put(x, y, Cell(glyph, self.palette.paper if behind else None, behind, bold=True))
+
     def is_free(self, x: int, y: int) -> bool:
         return (x, y) not in self._glyphs
 

@@ -39,7 +39,7 @@ def draw_heading(canvas: Canvas, title: str, y_label: str = "", keys: Sequence[K
     cramped = canvas.height < _ROOMY
     x = canvas.write(0, 0, title, bold=True)
     y = 0
-    if title and not (cramped and not y_label and x + legend <= width):
+    if title and not (cramped and keys and not y_label and x + legend <= width):
         crowded = cell_len(y_label) + legend > width
         if y_label and cramped and crowded and x + _GAP + cell_len(y_label) <= width:
             canvas.write(x + _GAP, 0, y_label, muted)
@@ -76,12 +76,14 @@ def draw_x_axis(canvas: Canvas, left: int, y: int, scale: Scale, label: str) -> 
             canvas.put(x, y, Cell("┬", faint))
             free = canvas.write(start, y + 1, text, muted) + 1
     if label := one_line(label):
-        if x_axis_rows(canvas) == 3:
-            label = fit(label, scale.cells)
-            canvas.write(left + (scale.cells - cell_len(label)) // 2, y + 2, label, muted)
+        if y + 2 < canvas.height:
+            label = fit(label, canvas.width)
+            middle = left + (scale.cells - cell_len(label)) // 2
+            canvas.write(max(min(middle, canvas.width - cell_len(label)), 0), y + 2, label, muted)
         else:
-            label = f" {fit(label, scale.cells - 3)} →"
-            canvas.write(left + scale.cells - cell_len(label), y, label, muted)
+            label = f" {fit(label, canvas.width - 3)} →"
+            start = min(left + scale.cells, canvas.width - cell_len(label))
+            canvas.write(start, y, label, muted)
 
 
 def y_axis_width(scale: Scale) -> int:

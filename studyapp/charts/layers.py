@@ -13,7 +13,7 @@ from studyapp.charts.scales import extent
 from studyapp.charts.series import Look, point_size, region_wash, wash
 from studyapp.lab.pictures import Band, Histogram, Layer, Line, Regions, Rule, Scatter
 
-_FAINT, _STRONG = 0, 1  # Ranks of dots.
+_FAINT, _POINT, _DASH, _SOLID, _TOP = range(5)  # Which dots win a cell.
 _MARKER_GAP = 12  # Columns between the markers on a line.
 
 
@@ -32,6 +32,8 @@ def draw_layers(area: Area, layers: Sequence[Layer], styles: Sequence[Look], bin
                 _histogram(area, bins, bins.counts(layer), wash(layer, look, alone))
             case Regions():
                 _regions(area, layer)
+            case Scatter() if look.shape is None:
+                _cloud(area, layer, look)
             case Scatter():
                 scatters.append((layer, look))
     _points(area, scatters)
@@ -54,8 +56,8 @@ def _line(area: Area, line: Line, look: Look) -> None:
 def _stroke(area: Area, dots: list[tuple[int, int]], look: Look) -> None:
     """A line two dots thick, with its marker here and there."""
     for x, y in dots:
-        area.canvas.dot(x, y, look.colour, _STRONG)
-        area.canvas.dot(x, max(y - 1, 4 * area.top), look.colour, _STRONG)
+        area.canvas.dot(x, y, look.colour, _SOLID)
+        area.canvas.dot(x, max(y - 1, 4 * area.top), look.colour, _SOLID)
     if look.shape is not None and dots:
         rows = {x >> 1: y >> 2 for x, y in dots}
         # Staggered, so that lines which coincide each show their own.
@@ -68,7 +70,8 @@ def _dashes(area: Area, dots: list[tuple[int, int]], look: Look) -> None:
     dashes = look.dashes
     for index, (x, y) in enumerate(dots):
         if dashes[index % len(dashes)] == "1":
-            area.canvas.dot(x, y, look.colour, _STRONG)
+            # Theory shows through here and there, even where a measured line lies right on it.
+            area.canvas.dot(x, y, look.colour, _DASH if ((x >> 1) + (y >> 2)) % 3 else _TOP)
 
 
 def _rule(area: Area, rule: Rule, look: Look) -> None:
@@ -125,6 +128,16 @@ def _regions(area: Area, regions: Regions) -> None:
 
 def _distinct(rows: list[list[float]]) -> list[float]:
     return finite(set().union(*rows))
+
+
+def _cloud(area: Area, scatter: Scatter, look: Look) -> None:
+    """Many points as dots, which have eight places in a cell where a marker has one."""
+    xs, ys = floats(scatter.x), floats(scatter.y)
+    roomy = 12 * len(xs) < area.x.cells * area.y.cells
+    for x, y in zip(xs, ys, strict=False):
+        for column, row in area.trace([x], [y]):
+            for across, down in ((0, 0), (0, 1), (1, 0), (1, 1)) if roomy else ((0, 0),):
+                area.canvas.dot(column ^ across, row ^ down, look.colour, _POINT)
 
 
 def _points(area: Area, scatters: Sequence[tuple[Scatter, Look]]) -> None:

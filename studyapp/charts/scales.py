@@ -52,6 +52,8 @@ def scale(low: float, high: float, cells: int, gap: int, log: bool, whole: bool 
         widest = max((len(label) for _, label in ticks), default=0)
         if gap < 5 or step / least * gap >= widest + 2:  # Only labels side by side can collide.
             break
+    if len(ticks) < 2 and gap > 1:
+        return scale(low, high, cells, gap - 1, log, whole)
     ends = ((first, figure(first, 2)), (last, figure(last, 2)))
     return Scale(low - unit / 2, high + unit / 2, cells, log, ticks if len(ticks) > 1 else ends)
 
@@ -105,6 +107,6 @@ def _log_ticks(low: float, high: float, gap: float) -> tuple[tuple[float, str], 
     for digits in ((1, 2, 5), (1, 3), (1,)):
         places = [power + log10(digit) for power in powers for digit in digits]
         places = [place for place in places if low <= place <= high]
-        if len(places) > 1 and all(b - a >= gap * 0.7 for a, b in pairwise(places)):
+        if len(places) > 1 and all(b - a >= gap * 0.85 for a, b in pairwise(places)):
             return tuple((10**place, figure(10**place).replace(",", "")) for place in places)
     return ()

@@ -16,7 +16,7 @@ _FEW_POINTS = 40  # With more than this, a scatter's markers are smaller.
 
 class Look(NamedTuple):
     colour: Colour
-    shape: int | None = None  # Which marker, dashes or texture; None for a line that needs none.
+    shape: int | None = None  # Which marker, dashes or texture; None where none is needed.
 
     @property
     def dashes(self) -> str:
@@ -34,10 +34,9 @@ def looks(layers: Sequence[Layer], palette: Palette) -> list[Look]:
     faint = [layer for layer in series if isinstance(layer, Line) and layer.style == "faint"]
     dashed = _labels([layer for layer in series if is_dashed(layer)])
     solid = [layer for layer in series if not is_dashed(layer)]
-    marked = _labels(
-        [each for each in solid if isinstance(each, Scatter)]
-        + [each for each in solid if isinstance(each, Line) and each.style == "solid"]
-    )
+    scatters = [layer for layer in solid if isinstance(layer, Scatter)]
+    lines = [layer for layer in solid if isinstance(layer, Line) and layer.style == "solid"]
+    marked = _labels([*scatters, *lines])
     filled = _labels([layer for layer in solid if isinstance(layer, Band | Histogram)])
     coloured = _labels(solid)
     if regions and set(coloured) & set(regions):
@@ -55,17 +54,21 @@ def looks(layers: Sequence[Layer], palette: Palette) -> list[Look]:
         if isinstance(layer, Band | Histogram):
             return Look(colour, filled.index(layer.label))
         if isinstance(layer, Scatter):
-            return Look(colour, marked.index(layer.label))
+            cloud = len(scatters) == 1 and not regions and _is_dense(layer)
+            return Look(colour, None if cloud else marked.index(layer.label))
         if isinstance(layer, Line) and layer.style == "faint":
             return Look(mix(palette.paper, colour, 0.7) if colour else palette.faint)
-        lines = sum(isinstance(each, Line) for each in solid)
-        return Look(colour, marked.index(layer.label) if lines > 1 else None)
+        return Look(colour, marked.index(layer.label) if len(lines) > 1 else None)
 
     return [look(layer) for layer in layers]
 
 
 def point_size(layer: Scatter) -> int:
     return 2 if len(floats(layer.x)) <= _FEW_POINTS else 1
+
+
+def _is_dense(layer: Scatter) -> bool:
+    return layer.weights is None and not layer.names and point_size(layer) < 2
 
 
 def wash(layer: Band | Histogram, look: Look, alone: bool) -> Wash:
@@ -106,7 +109,7 @@ def _labels(layers: Sequence[Line | Band | Scatter | Rule | Histogram]) -> list[
 
 def _sample(layer: Layer, look: Look) -> str:
     if isinstance(layer, Scatter):
-        return marker(look.shape or 0, point_size(layer))
+        return "⠡⠂" if look.shape is None else marker(look.shape, point_size(layer))
     if isinstance(layer, Line) and layer.style == "faint":
         return "⠢⠔"
     return "⠶⠶" if look.shape is None else f"⠶{marker(look.shape)}"

@@ -1,0 +1,113 @@
+"""The run that a pane or a screen is showing."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from contextlib import aclosing
+from enum import Enum, auto
+
+from textual.widget import Widget
+
+from studyapp.deck.model import Deck
+from studyapp.errors import StudyError
+from studyapp.lab import runner
+from studyapp.lab.catalogue import Untrusted, find_solver, split_link
+from studyapp.lab.events import Frame, Verdict
+from studyapp.lab.knobs import KnobValue
+from studyapp.lab.pictures import Picture
+from studyapp.lab.playback import paced
+from studyapp.lab.settings import settings_for
+from studyapp.lab.solver import Claim, Solver
+from studyapp.ui.base import app_of
+
+
+class Stage(Enum):
+    IDLE = auto()
+    LOADING = auto()
+    RUNNING = auto()
+    DONE = auto()
+    FAILED = auto()
+    UNTRUSTED = auto()
+
+
+class Experiment:
+    """One solver, run as often as asked. `changed` is called when there is more to show."""
+
+    def __init__(
+        self, owner: Widget, deck_name: str, link: str, changed: Callable[[], None]
+    ) -> None:
+        self._owner, self._changed = owner, changed
+        self.deck_name = deck_name  # Empty for a bundled solver that no card led to.
+        self.name, self.claim_id = split_link(link)
+        self.stage = Stage.IDLE
+        self.seed = runner.new_seed()
+        self.solver: Solver | None = None
+        self.settings: dict[str, KnobValue] = {}
+        self.results = runner.Results()
+        self.error = ""
+        self.chosen_picture = ""  # In place of the claim's own.
+
+    @property
+    def deck(self) -> Deck | None:
+        return app_of(self._owner).library.decks.get(self.deck_name) if self.deck_name else None
+
+    @property
+    def claim(self) -> Claim | None:
+        return self.solver.claims.get(self.claim_id) if self.solver else None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.results.verdicts.get(self.claim_id)
+
+    @property
+    def picture_name(self) -> str:
+        made = self.results.pictures
+        wanted = self.chosen_picture or (self.claim.picture if self.claim else "")
+        if wanted in made or (wanted and self.stage is Stage.RUNNING):
+            return wanted
+        return next(iter(made), "")
+
+    @property
+    def picture(self) -> Picture | None:
+        return self.results.pictures.get(self.picture_name)
+
+    def start(self, changes: Mapping[str, KnobValue] | None = None) -> None:
+        """Runs with those knobs changed from their defaults, in place of any run under way."""
+        self.stop()
+        self.results, self.settings = runner.Results(), dict(changes or {})
+        self._enter(Stage.LOADING)
+        self._owner.run_worker(self._run, group="experiment")
+
+    def stop(self) -> None:
+        self._owner.workers.cancel_group(self._owner, "experiment")
+        if self.stage in (Stage.LOADING, Stage.RUNNING):
+            self.stage = Stage.IDLE
+
+    def _enter(self, stage: Stage) -> None:
+        self.stage = stage
+        self._changed()
+
+    async def _run(self) -> None:
+        app = app_of(self._owner)
+        try:
+            file = find_solver(self.name, self.deck, app.library.decks.is_trusted)
+            await app.worker.warm()
+            self.solver = solver = await runner.describe(app.worker, file)
+            self.claim_id = runner.leading_claim(solver, self.claim_id)
+            # The source may have been edited since these were set.
+            kept = {name: value for name, value in self.settings.items() if name in solver.knobs}
+            self.settings = settings_for(solver, kept)
+            self._enter(Stage.RUNNING)
+            events = runner.run(app.worker, file, self.seed, self.settings)
+            async with aclosing(paced(events, lambda name: name == self.picture_name)) as slowed:
+                async for event in slowed:
+                    self.results.add(event)
+                    if isinstance(event, Frame) and event.name == self.picture_name:
+                        self._changed()
+                    await asyncio.sleep(0)  # Keys come first.
+        except Untrusted:
+            self._enter(Stage.UNTRUSTED)
+        except StudyError as error:
+            self.error = str(error)
+            self._enter(Stage.FAILED)
+        else:
+            self._enter(Stage.DONE)

@@ -1,0 +1,90 @@
+"""The lab beside an answer."""
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.events import Click
+from textual.widget import Widget
+
+from studyapp.deck.model import Card
+from studyapp.lab.catalogue import solver_path
+from studyapp.lab.runner import new_seed
+from studyapp.ui.base import reporting
+from studyapp.ui.lab.clicks import key_hint, run_clicked
+from studyapp.ui.lab.experiment import Experiment, Stage
+from studyapp.ui.lab.run_view import RunView, run_title
+from studyapp.ui.lab.screen import LabScreen
+from studyapp.ui.lab.source import SourceScreen
+
+
+class LabPane(Widget):
+    """Runs a card's main solver. It takes no focus: its screen binds `l`, `r` and `v` to it."""
+
+    DEFAULT_CSS = "LabPane { width: 1fr; height: 1fr; }"
+
+    def __init__(self, *, id: str | None = None) -> None:
+        super().__init__(id=id, classes="panel")
+        self.experiment: Experiment | None = None
+        self._links: tuple[str, ...] = ()
+        self._view = RunView(key_hint("l", "to decide", "open_lab"))
+        self.border_subtitle = Content("  ").join(
+            [
+                key_hint("l", "lab", "open_lab"),
+                key_hint("r", "new seed", "reseed"),
+                key_hint("v", "source", "open_source"),
+            ]
+        )
+
+    def compose(self) -> ComposeResult:
+        yield self._view
+
+    def show(self, card: Card, *, start: bool = True) -> None:
+        """Runs the card's first link on a new seed or, unless `start`, offers to."""
+        self.clear()
+        if card.solvers:
+            self._links = card.solvers
+            self.experiment = Experiment(self, card.deck, card.solvers[0], self._update)
+            if start:
+                self.experiment.start()
+            self._update()
+
+    def clear(self) -> None:
+        if self.experiment:
+            self.experiment.stop()
+        self.experiment = None
+        self._update()
+
+    def reseed(self) -> None:
+        if self.experiment:
+            self.experiment.seed = new_seed()
+            self.experiment.start()
+
+    def open_lab(self) -> None:
+        if not (experiment := self.experiment):
+            return
+        unfinished = experiment.stage not in (Stage.IDLE, Stage.DONE)
+        experiment.stop()  # The lab needs the worker.
+
+        def resume(_: object) -> None:
+            if unfinished and experiment is self.experiment:
+                experiment.start()
+
+        self.app.push_screen(LabScreen(experiment.deck_name, self._links, experiment.seed), resume)
+
+    def open_source(self) -> None:
+        if self.experiment:
+            with reporting(self):
+                path = solver_path(self.experiment.name, self.experiment.deck)
+                self.app.push_screen(SourceScreen(path))
+
+    action_open_lab, action_reseed, action_open_source = open_lab, reseed, open_source
+
+    async def on_click(self, event: Click) -> None:
+        await run_clicked(self, event)
+
+    def on_resize(self) -> None:
+        self._update()
+
+    def _update(self) -> None:
+        self._view.show(self.experiment)
+        title = self.experiment and run_title(self.experiment, "Live: ", self.size.width - 2)
+        self.border_title = title or "Live"

@@ -1,0 +1,77 @@
+"""The words of the lab's side panels. Each clickable part names an action of `LabScreen`."""
+
+from collections.abc import Mapping
+
+from textual.content import Content
+
+from studyapp.lab.knobs import Integer, Knob, KnobValue, Real
+from studyapp.lab.settings import shown, stops
+from studyapp.lab.solver import Solver
+from studyapp.ui.lab.clicks import clickable
+from studyapp.ui.lab.experiment import Experiment, Stage
+from studyapp.ui.lab.run_view import sign
+
+_CHOSEN = "bold $text-primary"
+
+
+def knob_rows(
+    solver: Solver, values: Mapping[str, KnobValue], cursor: int, width: int, sliders: bool
+) -> Content:
+    rows = []
+    for index, (name, knob) in enumerate(solver.knobs.items()):
+        value = values[name]
+        look = "bold" if value == knob.default else "bold italic $text-warning"
+        dial = Content.assemble(
+            clickable(Content.styled(" ◂ ", "$text-accent"), f"turn(-1, {index})"),
+            Content.styled(shown(value), look).truncate(max(width - 14, 4), ellipsis=True),
+            clickable(Content.styled(" ▸", "$text-accent"), f"turn(1, {index})"),
+        )
+        label = _row(name.replace("_", " "), index == cursor, width - dial.cell_length)
+        rows.append(clickable(label, f"choose_knob({index})") + dial)
+        if sliders and isinstance(knob, Integer | Real):
+            rows.append(Content("  ") + _slider(knob, float(value), index, width - 2))
+    return Content("\n").join(rows)
+
+
+def knob_help(knob: Knob) -> Content:
+    limits = f" ({knob.low:g} to {knob.high:g})" if isinstance(knob, Integer | Real) else ""
+    return Content(knob.help + limits)
+
+
+def claim_rows(solver: Solver, experiment: Experiment, width: int) -> Content:
+    verdicts = experiment.results.verdicts if experiment.stage is Stage.DONE else {}
+    return Content("\n").join(
+        clickable(
+            _row(name, name == experiment.claim_id, width - 1) + sign(verdicts.get(name)),
+            f"choose_claim({index})",
+        )
+        for index, name in enumerate(solver.claims)
+    )
+
+
+def control_rows(solver: Solver, running: str, width: int) -> Content:
+    return Content("\n").join(
+        clickable(_row(name, name == running, width), f"run_control({index})")
+        for index, name in enumerate(solver.controls)
+    )
+
+
+def _row(name: str, chosen: bool, width: int) -> Content:
+    row = Content.styled(f"› {name}", _CHOSEN) if chosen else Content(f"  {name}")
+    return row.truncate(max(width, 1), ellipsis=True, pad=True)
+
+
+def _slider(knob: Integer | Real, value: float, index: int, width: int) -> Content:
+    values = stops(knob)
+    last = max(width - 1, 1)
+    reached = sum(float(stop) < value for stop in values)
+    handle = round(reached / max(len(values) - 1, 1) * last)
+    return Content().join(
+        clickable(
+            Content.styled("─", "$border-blurred")
+            if x > handle
+            else Content.styled("●" if x == handle else "━", "$primary"),
+            f"slide({index}, {round(x / last * (len(values) - 1))})",
+        )
+        for x in range(width)
+    )
