@@ -1,32 +1,54 @@
 """Marks an answer to a card."""
 
-import re
 from collections.abc import Iterable
+from functools import lru_cache
 
-from studyapp.deck.model import Card, Deck, KeyPoint
+from studyapp.deck.model import Card, Deck
+from studyapp.grading import padding, strict
+from studyapp.grading.alignment import Alignment
+from studyapp.grading.background import Background
+from studyapp.grading.judges import trained_judges
+from studyapp.grading.lexicon import Lexicon
 from studyapp.grading.marks import Marks, PointMark, check_length
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold()))
+from studyapp.grading.reading import read
+from studyapp.grading.rubric import Rubric, make_rubric
+from studyapp.grading.signs import point_signs, reversal_signs
+from studyapp.grading.tokens import with_unicode_maths
+from studyapp.grading.verdict import Examination, decide
+from studyapp.text import clean
 
 
 class Marker:
-    """Marks answers to one deck's cards. `cards` supply the false statements to watch for."""
+    """For one deck. Its `cards` tell the marker what else is true and false of the subject."""
 
     def __init__(self, deck: Deck | None = None, cards: Iterable[Card] = ()) -> None:
-        self.deck = deck
+        self._lexicon = Lexicon(deck.synonyms, deck.opposites) if deck else Lexicon()
+        self._background = Background(cards, self._lexicon)
+        self._rubric = lru_cache(maxsize=256)(lambda card: make_rubric(card, self._lexicon))
 
     def mark(self, card: Card, answer: str) -> Marks:
         check_length(answer)
-        said = _words(answer)
-        marks = []
-        for point in card.details.points or (KeyPoint(card.answer),):
-            wordings = map(_words, (point.text, *point.also))
-            hit = any(len(said & words) > 0.6 * len(words) for words in wordings)
-            status = "hit" if hit else "missed"
-            marks.append(PointMark(point.text, status, answer if hit else "", point.extra))
-        core = [mark.status == "hit" for mark in marks if not mark.extra] or [False]
-        score = sum(core) / len(core)
-        verdict = "correct" if all(core) else "partial" if any(core) else "wrong"
-        return Marks(verdict, score, tuple(marks))
+        found = self.examine(card, answer)
+        return found if isinstance(found, Marks) else decide(found, trained_judges())
+
+    def examine(self, card: Card, answer: str) -> Examination | Marks:
+        """The answer's measures, or its marks where no judgement is needed."""
+        answer = with_unicode_maths(clean(answer)).strip()
+        if strict.is_short(card):
+            return strict.mark_short(card, answer, self._lexicon)
+        rubric = self._rubric(card)
+        if not card.details.points and strict.is_verbatim(card, answer):
+            points = (PointMark(point.text, "hit", point.text) for point in rubric.points)
+            return Marks("correct", 1.0, tuple(points))
+        said = read(answer, self._lexicon, rubric.question, rubric.words)
+        if not said.terms or not rubric.statements or padding.is_echo(said, rubric):
+            return _all_missed(rubric)
+        statements = rubric.statements + self._background.near(said, card)
+        found = Alignment(statements, rubric.question, said, self._background.commonness)
+        signs = point_signs(found, rubric), reversal_signs(found)
+        return Examination(rubric, said, statements, *signs, padding.is_word_list(said, rubric))
+
+
+def _all_missed(rubric: Rubric) -> Marks:
+    points = (PointMark(point.text, "missed", "", point.extra) for point in rubric.points)
+    return Marks("wrong", 0.0, tuple(points))

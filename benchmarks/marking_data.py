@@ -1,0 +1,68 @@
+"""The labelled answers that the marker is fitted to and measured on."""
+
+import csv
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from studyapp.deck.folder import load_deck
+from studyapp.deck.model import NO_DETAILS, Card
+from studyapp.grading.marker import Marker
+from studyapp.paths import BUNDLED_DECK
+
+TUNING_ANSWERS = Path(__file__).with_name("marking_answers.csv")
+PUBLIC_SETS = ("mohler", "saf", "scientsbank", "beetle")
+RIGHT = ("correct", "typos")
+BAD = ("backwards", "wrong", "salad", "echo")
+
+
+class Answer(NamedTuple):
+    card: Card
+    kind: str
+    text: str
+    score: float = 0.0  # From 0 to 1, in the public sets.
+
+
+class Course:
+    """The bundled deck and its marker."""
+
+    def __init__(self) -> None:
+        loaded = load_deck(BUNDLED_DECK)
+        self.cards = {card.id.partition("/")[2]: card for card in loaded.cards}
+        self.marker = Marker(loaded.deck, loaded.cards)
+
+    def answers(self, path: Path, half: str = "all") -> list[Answer]:
+        """From a table with columns `card,kind,answer`; `half` is "tuning", "held-out" or "all"."""
+        rows = ((row["card"].rpartition("/")[2], row) for row in _rows(path))
+        return [
+            Answer(self.cards[name], row["kind"], row["answer"])
+            for name, row in rows
+            if half in ("all", _half(name))
+        ]
+
+
+def without_points(answer: Answer) -> Answer:
+    return answer._replace(card=answer.card._replace(details=NO_DETAILS))
+
+
+def public_answers(folder: Path, name: str, half: str) -> list[Answer]:
+    """Held out are a set's own unseen questions or, where it names none, half of its questions."""
+    answers = []
+    for row in _rows(folder / f"{name}.csv"):
+        question = row["question_id"]
+        halves = {"train": "tuning", "uq": "held-out", None: _half(question)}
+        if halves.get(row.get("split")) == half:
+            card = Card(f"{name}/{question}", name, "", "recall", row["question"], row["reference"])
+            score = float(row["score"]) / (5 if name == "mohler" else 1)
+            answers.append(Answer(card, row.get("label", ""), row["answer"], score))
+    return answers
+
+
+def _half(key: str) -> str:
+    return ("tuning", "held-out")[sha256(key.encode()).digest()[0] % 2]
+
+
+def _rows(path: Path) -> Iterator[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        yield from csv.DictReader(file)

@@ -1,0 +1,232 @@
+"""Fits the marker's judges: `python -m benchmarks.marking_training GRADED [ANSWERS.csv]`.
+
+GRADED is a folder of the public sets, and ANSWERS.csv holds further answers to the bundled cards.
+Only their tuning halves are read. The result replaces studyapp/grading/weights.json.
+
+An answer's label says that some word of it is false, or that some point is missed, but not which.
+So each judge learns from bags of rows, and a bag's chance is that of its likeliest row.
+"""
+
+import argparse
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.marking_data import (
+    PUBLIC_SETS,
+    RIGHT,
+    TUNING_ANSWERS,
+    Answer,
+    Course,
+    public_answers,
+    without_points,
+)
+from studyapp.deck.model import Card, Details
+from studyapp.grading.judges import WEIGHTS, Judges, Network
+from studyapp.grading.marker import Marker
+from studyapp.grading.signs import SETTING_MEASURES
+from studyapp.grading.verdict import Examination
+
+TYPED = "typed"  # The source whose scale the judges keep; each other source gets an offset.
+ANSWERS_PER_QUESTION = 30
+
+
+class Example(NamedTuple):
+    answer: Answer
+    source: str
+    found: Examination
+
+
+class Bag(NamedTuple):
+    rows: np.ndarray
+    label: float
+    source: str
+    weight: float = 1.0
+
+
+def deck_made(card: Card, random: Random) -> Iterator[Answer]:
+    """Answers put together from the card's own lines, to a copy of the card that lacks them."""
+    points = card.details.points
+    for turn in range(4):
+        lines = [point.also[turn % len(point.also)] if point.also else "" for point in points]
+        rest = [
+            point._replace(also=tuple(each for each in point.also if each != line))
+            for point, line in zip(points, lines, strict=True)
+        ]
+        core = [at for at, point in enumerate(points) if not point.extra]
+        said = {at: line for at, line in enumerate(lines) if at in core or random.random() < 0.4}
+        yield _made(card, rest, "correct", said)
+        if len(said) > 1:
+            dropped = random.choice(core)
+            yield _made(card, rest, "partial", {at: said[at] for at in said if at != dropped})
+        at = random.choice([at for at, point in enumerate(points) if point.nots] or [0])
+        if points[at].nots:
+            line = random.choice(points[at].nots)
+            rest[at] = rest[at]._replace(nots=tuple(n for n in points[at].nots if n != line))
+            yield _made(card, rest, "backwards", said | {at: line})
+
+
+def _made(card: Card, points: list, kind: str, lines: dict[int, str]) -> Answer:
+    return Answer(card._replace(details=Details(tuple(points))), kind, ". ".join(lines.values()))
+
+
+def examined(marker: Marker, answers: Sequence[Answer], source: str) -> list[Example]:
+    found = ((answer, marker.examine(answer.card, answer.text)) for answer in answers)
+    return [
+        Example(answer, source, each) for answer, each in found if isinstance(each, Examination)
+    ]
+
+
+def keyed_examples(course: Course, typed: list[Answer]) -> list[Example]:
+    random = Random(0)
+    cards = [card for card in course.cards.values() if card.details.points]
+    made = [answer for card in cards for answer in deck_made(card, random)]
+    # A model answer is right by its key points alone, and a right answer is wrong for another card.
+    made += [Answer(card._replace(answer=""), "correct", card.answer) for card in cards]
+    right = [answer for answer in typed if answer.kind in RIGHT]
+    strays = [
+        Answer(card, "stray", stray.text)
+        for card in cards
+        for stray in random.sample(right, 3)
+        if stray.card != card
+    ]
+    sources = {TYPED: typed + strays, "deck": made}
+    return [each for name in sources for each in examined(course.marker, sources[name], name)]
+
+
+def plain_examples(typed: list[Answer], graded: Path) -> list[Example]:
+    marker = Marker()
+    scores = dict.fromkeys(RIGHT, 1.0) | {"partial": 0.2}
+    bare = [without_points(each._replace(score=scores.get(each.kind, 0))) for each in typed]
+    examples = examined(marker, bare, TYPED)
+    for name in PUBLIC_SETS:
+        answers = public_answers(graded, name, "tuning")
+        size = min(len(answers), ANSWERS_PER_QUESTION * len({each.card for each in answers}))
+        examples += examined(marker, sorted(Random(0).sample(answers, size)), name)
+    return examples
+
+
+def missed_bags(examples: list[Example]) -> Iterator[Bag]:
+    for answer, source, found in examples:
+        core = found.points.measures[[not point.extra for point in found.rubric.points]]
+        weight = 1.0 if source == TYPED else 0.4
+        if answer.kind in ("partial", "backwards"):
+            yield Bag(core, 1, source, weight * (2 if answer.kind == "partial" else 0.3))
+        elif answer.kind != "salad":
+            yield from (Bag(row[None], answer.kind not in RIGHT, source, weight) for row in core)
+
+
+def reversed_bags(examples: list[Example]) -> Iterator[Bag]:
+    for answer, source, found in examples:
+        if answer.kind != "salad" and (answer.kind or answer.score > 0.8):
+            label = answer.kind in ("backwards", "contradictory")
+            weight = 1.0 if source == TYPED and answer.kind not in ("stray", "wrong") else 0.4
+            yield Bag(found.reversals.measures, label, source, weight)
+
+
+def worth_bags(examples: list[Example]) -> Iterator[Bag]:
+    return (Bag(found.overall[None], answer.score, source) for answer, source, found in examples)
+
+
+def fit(
+    bags: list[Bag],
+    units: int,
+    decay: float,
+    restarts: int = 3,
+    steps: int = 250,
+    monotone: bool = True,
+) -> Network:
+    """The mean of several small networks, written as one."""
+    rows = np.concatenate([bag.rows for bag in bags])
+    mean, spread = rows.mean(axis=0), rows.std(axis=0) + 0.1
+    inputs = np.hstack([(rows - mean) / spread, np.ones((len(rows), 1), np.float32)])
+    fits = [_fit_one(bags, inputs, units, decay, steps, seed, monotone) for seed in range(restarts)]
+    hidden = np.hstack([hidden for hidden, _ in fits])
+    hidden[:-1] /= spread[:, None]
+    hidden[-1] -= mean @ hidden[:-1]
+    output = np.concatenate([output[:-1] for _, output in fits]) / restarts
+    return Network(hidden, np.append(output, np.mean([output[-1] for _, output in fits])))
+
+
+def _fit_one(
+    bags: list[Bag],
+    inputs: np.ndarray,
+    units: int,
+    decay: float,
+    steps: int,
+    seed: int,
+    monotone: bool,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Adam on the log loss of each bag's likeliest row."""
+    sizes = [len(bag.rows) for bag in bags]
+    starts, bag_of = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(bags)), sizes)
+    labels, weights = np.array([(bag.label, bag.weight) for bag in bags], np.float32).T
+    others = sorted({bag.source for bag in bags} - {TYPED})
+    sources = np.array([[bag.source == name for name in others] for bag in bags], np.float32)
+    random = np.random.default_rng(seed)
+    shapes = (inputs.shape[1], units), units + 1, len(others)
+    hidden, output, offsets = values = [random.normal(0, 0.1, s).astype("f") for s in shapes]
+    moments = [np.zeros((2, *value.shape), np.float32) for value in values]
+    for step in range(steps):
+        if step % 5 == 0:
+            # Early on the choice of row is noisy, so that no row is ruled out too soon.
+            noise = random.gumbel(size=len(inputs)) * max(0, 1 - 2 * step / steps) / 2
+            scores = np.tanh(inputs @ hidden) @ output[:-1] + noise
+            tops = np.flatnonzero(scores == np.maximum.reduceat(scores, starts)[bag_of])
+            chosen = inputs[tops[np.unique(bag_of[tops], return_index=True)[1]]]
+        active = np.tanh(chosen @ hidden)
+        logits = active @ output[:-1] + output[-1] + sources @ offsets
+        errors = (1 / (1 + np.exp(-logits)) - labels) * weights / weights.sum()
+        gradients = (
+            chosen.T @ (np.outer(errors, output[:-1]) * (1 - active**2)) + decay * hidden,
+            np.append(errors @ active + decay * output[:-1] / 4, errors.sum()),
+            errors @ sources,
+        )
+        rate = 0.03 * min(1, (step + 1) / 10, 2 - 2 * step / steps)
+        for value, gradient, moment in zip(values, gradients, moments, strict=True):
+            moment[0] += 0.2 * (gradient - moment[0])
+            moment[1] += 0.05 * (gradient**2 - moment[1])
+            value -= rate * moment[0] / (np.sqrt(moment[1]) + 1e-6)
+        if monotone:
+            hidden[: -SETTING_MEASURES - 1].clip(0, out=hidden[: -SETTING_MEASURES - 1])
+            output[:-1].clip(0.01, out=output[:-1])
+    return hidden, output
+
+
+def fit_judges(keyed: list[Example], plain: list[Example]) -> Judges:
+    return Judges(
+        missed=fit(list(missed_bags(keyed)), units=4, decay=0.004),
+        reversed=fit(list(reversed_bags(keyed)), units=6, decay=0.004),
+        reversed_plain=fit(list(reversed_bags(plain)), units=4, decay=0.004),
+        worth=fit(list(worth_bags(plain)), units=4, decay=0.004, monotone=False),
+    )
+
+
+def save(judges: Judges) -> None:
+    weights = {
+        name: [layer.astype(float).round(3).tolist() for layer in network]
+        for name, network in judges._asdict().items()
+    }
+    WEIGHTS.write_text(json.dumps(weights, separators=(",", ":")) + "\n", encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("graded", type=Path)
+    parser.add_argument("answers", type=Path, nargs="?")
+    arguments = parser.parse_args()
+    course = Course()
+    typed = course.answers(TUNING_ANSWERS)
+    if arguments.answers:
+        typed += course.answers(arguments.answers, "tuning")
+    with threadpool_limits(1):
+        save(fit_judges(keyed_examples(course, typed), plain_examples(typed, arguments.graded)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,193 @@
+"""Works out what is said of each term: up or down, denied, compared, and of which subject."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from studyapp.grading.lexicon import AMOUNT, Lexicon
+from studyapp.grading.terms import LIST_GAP, SENTENCE_GAP, Stretch, Term
+from studyapp.grading.vectors import Floats
+
+# A word for up or down does not reach forward past these.
+_BARRIERS = frozenset(
+    "with for on at to by from into over across among between than is are was were that it they "
+    "you we towards".split()
+)
+_ARTICLES = ("a", "an", "the")
+_DEGREES = ("slightly", "marginally", "little", "barely", "hardly", "much", "lot", "many")
+_LINKS = ("in", "of")
+_NEGATION_REACH = 5
+# How surely a term is said of a subject, by where that subject was named.
+_SAME_CLAUSE, _SAME_SENTENCE, _EARLIER, _ELSEWHERE = 0.9, 0.8, 0.6, 0.4
+
+
+def interpret(found: list[Stretch]) -> list[Stretch]:
+    """Fills in each term's use, and gives the stretches that hold any term."""
+    for stretch in found:
+        _negate(stretch.words)
+        _push(stretch.words)
+        _compare(stretch.words)
+    kept: list[Stretch] = []
+    gap = 0.0
+    for stretch in found:
+        stretch.gap = gap = max(gap, stretch.gap)
+        if not stretch.terms:
+            continue
+        gap = 0.0
+        if kept and _continues_list(kept[-1], stretch):
+            _extend_list(kept[-1], stretch)
+        else:
+            kept.append(stretch)
+    return kept
+
+
+def _negate(words: list[Term]) -> None:
+    for index, word in enumerate(words):
+        if word.sense.role not in ("negators", "rejecters"):
+            continue
+        scope = [later for later in words[index + 1 : index + 13] if later.sense.concept]
+        scope = scope[:_NEGATION_REACH]
+        if word.sense.role == "rejecters":
+            for term in scope:
+                term.aside = True
+        else:
+            # "Does not need much" denies only the "much".
+            scope = [term for term in scope[:2] if term.sense.graded][:1] or scope
+        for term in scope:
+            term.negated = not term.negated
+
+
+def _push(words: list[Term]) -> None:
+    """Pushes multiply, so that "the smallest drop in cost" is the reverse of "the largest"."""
+    for index, word in enumerate(words):
+        after, before = words[index + 1 : index + 9], words[max(index - 8, 0) : index][::-1]
+        following = after[0].text if after else ""
+        if word.sense.concept == "<easy>":
+            # "Hard to read" is "not readable".
+            targets = _ahead(after[1:])[:1] if following == "to" else []
+        elif word.sense.concept != AMOUNT or any(later.text == "into" for later in after[:4]):
+            continue
+        elif word.text in _DEGREES and after and after[0].sense.graded:
+            # "Slightly better" is still better.
+            after[0].negated ^= word.negated
+            word.sense = word.sense._replace(role="content", concept="<degree>")
+            continue
+        elif word.sense.role in ("up", "down") or following in _LINKS:
+            targets = _ahead(after) or _behind(before)
+        else:
+            targets = _behind(before)
+        for target in targets:
+            target.negated = word.negated or (target.negated and bool(target.push))
+            target.push = (target.push or 1) * word.sense.pole
+
+
+def _ahead(words: list[Term]) -> list[Term]:
+    """The first run of content words."""
+    run: list[Term] = []
+    for word in words:
+        if word.sense.role == "content" and not (run and word.sense.graded):
+            run.append(word)
+            if word.sense.graded:
+                break
+        elif run or word.text in _BARRIERS or word.sense.role == "comparers":
+            break
+    return run[:3]
+
+
+def _behind(words: list[Term]) -> list[Term]:
+    """The last run of content words, given in reverse; in "the cost of food rises", the cost."""
+    run: list[Term] = []
+    for index, word in enumerate(words):
+        if word.sense.role == "content":
+            run += [word] if not (run and word.sense.graded) else []
+        elif run:
+            rest = [each for each in words[index:] if each.text not in _ARTICLES]
+            return (_behind(rest[1:]) if rest and rest[0].text == "of" else []) or run[:3]
+    return run[:3]
+
+
+def _compare(words: list[Term]) -> None:
+    """In "A is smaller than B", ranks A below B."""
+    cut = next((i for i, word in enumerate(words) if word.sense.role == "comparers"), None)
+    if cut is None:
+        return
+    left = [word for word in words[:cut] if word.sense.concept]
+    right = [word for word in words[cut:] if word.sense.concept]
+    graded = [index for index, term in enumerate(left) if term.sense.graded]
+    for term in right:
+        term.aside = True
+    if graded:
+        sign = left[graded[-1]].sign
+        for term in left[: graded[0]]:
+            term.rank = sign
+        for term in right:
+            term.rank = -sign
+
+
+def _is_bare(stretch: Stretch) -> bool:
+    """Whether it only names something, as an item of a list does."""
+    return len(stretch.terms) <= 2 and all(
+        (word.sense.role == "content" and not word.push) or word.text in _ARTICLES
+        for word in stretch.words
+    )
+
+
+def _continues_list(first: Stretch, second: Stretch) -> bool:
+    if second.opener not in ("and", "or") or second.gap >= SENTENCE_GAP:
+        return False
+    return _is_bare(second) or (_is_bare(first) and first.gap > second.gap)
+
+
+def _extend_list(first: Stretch, second: Stretch) -> None:
+    """In "lowers cost and risk", and in "cost and risk fall", both go down."""
+    if _is_bare(second):
+        source, bare = first.terms[-1], second.terms
+    else:
+        source, bare = second.terms[0], first.terms
+    for term in bare:
+        if not term.sense.graded or source.sense.graded:
+            term.push, term.negated, term.aside = source.push, source.negated, source.aside
+    first.words += second.words
+
+
+def leanings(found: list[Stretch], lexicon: Lexicon, topic: Floats) -> Floats:
+    """For each stretch and each pair of opposites: which of the two it speaks of, and how surely.
+
+    One named in the stretch wins; then one in its clause; then the latest subject; then the
+    `topic`; then the only one in the sentence.
+    """
+    result = np.zeros((len(found), lexicon.axes), np.float32)
+    carried = topic * _EARLIER
+    for sentence in runs(found, SENTENCE_GAP):
+        whole, _ = named([term for row in sentence for term in found[row].terms], lexicon)
+        current = carried
+        for clause in runs(found, LIST_GAP, sentence):
+            near, _ = named([term for row in clause for term in found[row].terms], lexicon)
+            for row in clause:
+                terms = found[row].terms
+                here, in_stretch = named(terms, lexicon)
+                around = np.where(current, current, whole * _ELSEWHERE)
+                around = np.where(near, near * _SAME_CLAUSE, around)
+                result[row] = np.where(in_stretch, here, around)
+                side = lexicon.sides.get(terms[0].sense.concept)
+                if side is not None and not terms[0].push:
+                    current = np.where(side, here * _SAME_SENTENCE, current)
+                    carried = np.where(side, here * _EARLIER, carried)
+            # Once the other of a pair has come up, the subject is no longer clear.
+            current, carried = (np.where(each * near < 0, 0, each) for each in (current, carried))
+    return result
+
+
+def runs(found: list[Stretch], gap: float, within: range | None = None) -> list[range]:
+    """The stretches, cut wherever they are at least `gap` apart."""
+    rows = within or range(len(found))
+    starts = [row for row in rows if row == rows.start or found[row].gap >= gap]
+    return [range(*ends) for ends in pairwise([*starts, rows.stop])]
+
+
+def named(terms: list[Term], lexicon: Lexicon) -> tuple[Floats, Floats]:
+    """For each pair of opposites: the side taken (0 for both or neither), and how many are named."""
+    concepts = {t.sense.concept for t in terms if not t.aside and (t.push or not t.negated)}
+    sides = [lexicon.sides[concept] for concept in concepts if concept in lexicon.sides]
+    nothing = np.zeros(lexicon.axes, np.float32)
+    return sum(sides, nothing), sum(map(np.abs, sides), nothing)

@@ -1,0 +1,124 @@
+"""A text as the marker sees it: a table of terms, ready to be compared with another."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from studyapp.grading import grammar
+from studyapp.grading.lexicon import AMOUNT, Lexicon, stem
+from studyapp.grading.terms import SENTENCE_GAP, Stretch, Term, stretches
+from studyapp.grading.vectors import DIMENSIONS, Floats, embed
+
+PLAIN, GRADED, DENIED = range(3)
+_FULL_LENGTH = 12.0  # A word whose vector is at least this long counts in full.
+
+
+class Columns(NamedTuple):
+    """Each has a row for each term."""
+
+    concept: Floats  # A hash.
+    stem: Floats  # A hash.
+    kin: Floats  # A hash, shared with concepts that are close to it.
+    sign: Floats  # On the concept's scale.
+    turn: Floats  # Relative to the word itself.
+    stance: Floats  # PLAIN, GRADED or DENIED.
+    rank: Floats
+    compared: Floats  # Its stretch holds a comparison.
+    denying: Floats  # Its stretch holds a denial.
+    weight: Floats
+    stretch: Floats
+    vectors: Floats
+    sides: Floats  # Where it stands on each pair of opposites.
+    leanings: Floats  # Which of each pair it is said of.
+
+
+class Reading(NamedTuple):
+    text: str
+    stretches: list[Stretch]
+    terms: list[Term]
+    table: Floats  # The columns side by side, so that readings are quick to stack.
+
+    def quote(self, first: int, last: int) -> str:
+        """The text of a run of stretches."""
+        words = [word for stretch in self.stretches[first : last + 1] for word in stretch.words]
+        return self.text[min(word.start for word in words) : max(word.end for word in words)]
+
+    def clause_around(self, stretch: int) -> tuple[int, int]:
+        """The first and last of the stretches that are closely joined to this one."""
+        first = last = stretch
+        while first > max(stretch - 2, 0) and self.stretches[first].gap < SENTENCE_GAP / 2:
+            first -= 1
+        limit = min(stretch + 2, len(self.stretches) - 1)
+        while last < limit and self.stretches[last + 1].gap < SENTENCE_GAP / 2:
+            last += 1
+        return first, last
+
+
+_SCALARS = Columns._fields.index("vectors")
+
+
+def columns(table: Floats) -> Columns:
+    scalars = np.ascontiguousarray(table[:, :_SCALARS].T)
+    sides, leanings = np.hsplit(table[:, _SCALARS + DIMENSIONS :], 2)
+    return Columns._make([*scalars, table[:, _SCALARS : _SCALARS + DIMENSIONS], sides, leanings])
+
+
+def read(
+    text: str, lexicon: Lexicon, question: Reading | None = None, expected: Collection[str] = ()
+) -> Reading:
+    """The `question` supplies a subject where the text names none."""
+    found = grammar.interpret(stretches(text, lexicon, expected))
+    placed = [(term, number) for number, stretch in enumerate(found) for term in stretch.terms]
+    terms = [term for term, _ in placed]
+    table = np.zeros((len(terms), _SCALARS + DIMENSIONS + 2 * lexicon.axes), np.float32)
+    if terms:
+        compared = {number for term, number in placed if term.rank}
+        denying = [stretch.denies for stretch in found]
+        table[:, :_SCALARS] = [
+            (
+                *_describe(term, lexicon),
+                number in compared,
+                denying[number],
+                _weight(term, lexicon),
+                number,
+            )
+            for term, number in placed
+        ]
+        view = columns(table)
+        view.vectors[:] = [embed(term.text)[0] for term in terms]
+        for row, term in enumerate(terms):
+            if term.sense.concept in lexicon.sides:
+                view.sides[row] = lexicon.sides[term.sense.concept]
+            if term.link or term.sense.quantity or len(term.text) == 1:
+                view.vectors[row] = 0  # Symbols and numbers are equal or not, and never near.
+        topic, _ = grammar.named(question.terms if question else [], lexicon)
+        leanings = grammar.leanings(found, lexicon, topic)[view.stretch.astype(int)]
+        own = np.array([[not term.aside] for term in terms]) & (view.sides == 0)
+        view.leanings[:] = leanings * own
+    return Reading(text, found, terms, table)
+
+
+def _hash(text: str) -> int:
+    return crc32(text.encode()) & 0xFFFFFF  # Small enough to be exact as a float32.
+
+
+def _describe(term: Term, lexicon: Lexicon) -> tuple[int, ...]:
+    stance = DENIED if term.negated else GRADED if term.push or term.sense.graded else PLAIN
+    concept = term.sense.concept
+    names = concept, stem(term.text), lexicon.kin.get((concept, term.sense.pole), concept)
+    return *map(_hash, names), term.sign, term.turn, stance, term.rank
+
+
+def _weight(term: Term, lexicon: Lexicon) -> float:
+    if term.sense.concept in (AMOUNT, "<degree>") or stem(term.text) in lexicon.vague:
+        return 0.35
+    if term.sense.quantity:
+        return 0.5 if term.sense.quantity in ((0, 0), (1, 0), (2, 0)) else 1.5
+    if term.link or term.sense.concept in lexicon.sides:
+        return 1.0
+    weight = (
+        0.5 if len(term.text) == 1 else min(1.0, 0.4 + 0.6 * embed(term.text)[1] / _FULL_LENGTH)
+    )
+    return weight / 2 if term.aside else weight

@@ -1,0 +1,127 @@
+"""From the measures of an answer to its marks."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from studyapp.grading.judges import Judges
+from studyapp.grading.marks import Marks, PointMark, Status, Verdict
+from studyapp.grading.reading import Reading
+from studyapp.grading.rubric import Rubric, Statement
+from studyapp.grading.signs import PointSigns, ReversalSigns
+from studyapp.grading.vectors import Floats
+
+
+class Limits(NamedTuple):
+    """Chances at which the marker commits itself. Between each pair, it is unsure."""
+
+    hit: float
+    missed: float
+    backwards: float
+    sound: float
+
+
+KEYED = Limits(hit=0.5, missed=0.3, backwards=0.6, sound=0.3)
+PLAIN = Limits(hit=0.5, missed=0.35, backwards=0.5, sound=0.4)
+
+
+class Examination(NamedTuple):
+    rubric: Rubric
+    answer: Reading
+    statements: list[Statement]
+    points: PointSigns
+    reversals: ReversalSigns
+    is_word_list: bool
+
+    @property
+    def overall(self) -> Floats:
+        """Measures of the whole answer, for a card with no key points."""
+        points, terms = self.points.measures, self.reversals.measures
+        sizes = [len(each.reading.terms) for each in self.statements if each.source != "deck"]
+        lengths = np.array([len(self.answer.terms), sum(sizes)], np.float32)
+        shape = [np.tanh(np.log(lengths[0] / lengths[1]) / 2), *np.tanh(lengths / 20)]
+        parts = points.mean(axis=0), points.min(axis=0)[3:11], terms[:, :8].max(axis=0), shape
+        return np.concatenate(parts, dtype=np.float32)
+
+
+def decide(found: Examination, judges: Judges) -> Marks:
+    derived = found.rubric.is_derived
+    limits = PLAIN if derived else KEYED
+    made = 1 - judges.missed.chances(found.points.measures)
+    marks = [_point(found, number, chance, limits) for number, chance in enumerate(made)]
+    judge = judges.reversed_plain if derived else judges.reversed
+    doubts = judge.chances(found.reversals.measures)
+    _mark_reversals(found, doubts, limits, marks)
+
+    core = [not point.extra for point in found.rubric.points]
+    worst = float(doubts.max())
+    if derived:
+        score = surety = float(judges.worth.chances(found.overall))
+    else:
+        score, surety = _credit(marks, made), float(made[core].min())
+    verdict: Verdict
+    if worst >= limits.backwards:
+        verdict, score = "wrong", score / 2
+    elif found.is_word_list:
+        verdict, score = ("unsure" if score > 0.3 else "wrong"), score / 3
+        marks = [m._replace(status="unsure") if m.status == "hit" else m for m in marks]
+    elif surety >= limits.hit and worst < limits.sound:
+        verdict = "correct"
+    elif surety >= limits.missed:
+        verdict = "unsure"
+    else:
+        verdict = "partial" if any(mark.status == "hit" for mark in marks) else "wrong"
+    if derived and verdict == "correct":
+        # The answer as a whole will do, so the sentences that it leaves out were not needed.
+        best = int(made.argmax())
+        marks[best] = _point(found, best, 1, limits)
+        marks = [mark._replace(extra=mark.status != "hit") for mark in marks]
+    return Marks(verdict, round(score, 3), tuple(marks))
+
+
+def _point(found: Examination, number: int, chance: float, limits: Limits) -> PointMark:
+    point = found.rubric.points[number]
+    status: Status = "hit" if chance >= limits.hit else "unsure"
+    if chance < limits.missed:
+        return PointMark(point.text, "missed", "", point.extra)
+    return PointMark(point.text, status, _quote(found, found.points.places[number]), point.extra)
+
+
+def _quote(found: Examination, place: int) -> str:
+    return found.answer.quote(*found.answer.clause_around(int(place)))
+
+
+def _mark_reversals(
+    found: Examination, doubts: Floats, limits: Limits, marks: list[PointMark]
+) -> None:
+    """Overrules the points that are reversed, and adds other statements that are, worst first."""
+    places = [at for at, stretch in enumerate(found.answer.stretches) for _ in stretch.terms]
+    blamed: set[int] = set()
+    overruled: set[str] = set()
+    for term in np.argsort(-doubts):
+        if doubts[term] < limits.sound:
+            break
+        statement = found.statements[found.reversals.statements[term]]
+        if places[term] in blamed or statement.teaches in overruled:
+            continue
+        first, last = found.answer.clause_around(places[term])
+        blamed.update(range(first, last + 1) if statement.point < 0 else [places[term]])
+        blamed.add(places[term])
+        overruled.add(statement.teaches)
+        status: Status = "backwards" if doubts[term] >= limits.backwards else "unsure"
+        solver = statement.solver if status == "backwards" else ""
+        mark = PointMark(statement.teaches, status, _quote(found, places[term]), True, solver)
+        if statement.point < 0:
+            marks.append(mark)
+        else:
+            marks[statement.point] = mark._replace(extra=marks[statement.point].extra)
+
+
+def _credit(marks: list[PointMark], made: Floats) -> float:
+    """The share of core points that are hit; one that is unsure earns part."""
+    credits = [
+        {"hit": 1, "unsure": min(float(chance), 0.5)}.get(mark.status, 0)
+        for mark, chance in zip(marks, made, strict=False)
+        if not mark.extra
+    ]
+    return sum(credits) / len(credits)
