@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
-from studyapp.deck.model import KINDS, Finding
+from studyapp.deck.layout import SOLVERS_FOLDER
+from studyapp.deck.model import KINDS, Deck, Finding
 from studyapp.errors import StudyError
 from studyapp.text import clean
 
@@ -49,6 +50,15 @@ def report_findings(findings: Sequence[Finding], most: int = 10) -> None:
 def has_terminal() -> bool:
     """Whether somebody is there to be asked."""
     return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def confirm_trust(deck: Deck) -> bool:
+    """Asks whether the deck's code may run; with no terminal, it may not."""
+    question = (
+        f"The code in {deck.folder / SOLVERS_FOLDER} can do anything that you can. "
+        f"Trust deck '{deck.name}'?"
+    )
+    return has_terminal() and click.confirm(clean(question), err=True)
 
 
 def need_terminal(alternative: str) -> None:

@@ -1,10 +1,17 @@
 """`decks`, `add`, `remove` and `trust`."""
 
+import shlex
 from pathlib import Path
 
 import click
 
-from studyapp.cli.common import json_option, print_columns, print_json, report_findings
+from studyapp.cli.common import (
+    has_terminal,
+    json_option,
+    print_columns,
+    print_json,
+    report_findings,
+)
 from studyapp.deck.model import Deck
 from studyapp.library import Library
 from studyapp.library.today import build_queue
@@ -48,21 +55,24 @@ def decks_command(as_json: bool) -> None:
 @click.option("--trust", is_flag=True, help="Allow the deck's solvers to run.")
 @json_option
 def add_command(path: str, trust: bool, as_json: bool) -> None:
-    """Use a deck where it is: a Markdown file, or a folder of them."""
+    """Use a deck: a Markdown file or a folder, where it is, or a git URL."""
+    from studyapp.authoring import sharing
+
     with Library.open() as library:
-        removed = None if Path(path).exists() else library.decks.removed(path)
-        deck = library.decks.add(removed.path if removed else Path(path))
+        if sharing.is_git_url(path):
+            deck = sharing.add_from_git(library, path, may_prompt=has_terminal())
+        else:
+            removed = None if Path(path).exists() else library.decks.removed(path)
+            deck = library.decks.add(removed.path if removed else Path(path))
         if trust:
             library.decks.trust(deck)
         report_findings(library.decks.findings(deck.name))
-        described = describe(library, deck)
-        cards = sum(file.cards for file in library.decks.files(deck.name))
-    if as_json:
-        print_json(described)
-        return
-    click.echo(f"Added {deck.name}: {counted(cards, 'card')}.")
-    if not described["trusted"]:
-        click.echo(f"Its solvers stay off until you run 'studyapp trust {deck.name}'.")
+        if as_json:
+            print_json(describe(library, deck))
+        else:
+            cards = sum(file.cards for file in library.decks.files(deck.name))
+            click.echo(f"Added {deck.name}: {counted(cards, 'card')}.")
+            _mention_trust(library, deck)
 
 
 @click.command("remove")
@@ -92,3 +102,31 @@ def trust_command(deck: str, own: bool, as_json: bool) -> None:
         print_json({"name": found.name, "trusted": True})
     else:
         click.echo(f"The code of {found.name} may run{'' if own else ' until it changes'}.")
+
+
+@click.command("update")
+@click.argument("deck", required=False)
+@json_option
+def update_command(deck: str | None, as_json: bool) -> None:
+    """Pull the newest version of a deck added from git, or of all. History is kept."""
+    from studyapp.authoring import sharing
+
+    results = []
+    with Library.open() as library:
+        clones = [each for each in library.decks.all() if sharing.is_clone(library, each)]
+        for each in [library.decks.get(deck)] if deck else clones:
+            changed = sharing.update(library, each, may_prompt=has_terminal())
+            report_findings(library.decks.findings(each.name))
+            results.append({**describe(library, each), "updated": changed})
+            if not as_json:
+                click.echo(f"Updated {each.name}." if changed else f"{each.name} is up to date.")
+                _mention_trust(library, each)
+    if as_json:
+        print_json(results)
+    elif not results:
+        click.echo("No deck was added from a git URL.")
+
+
+def _mention_trust(library: Library, deck: Deck) -> None:
+    if not library.decks.is_trusted(deck):
+        click.echo(f"Its solvers stay off until you run 'studyapp trust {shlex.quote(deck.name)}'.")

@@ -52,6 +52,13 @@ def read_deck(path: Path) -> Deck:
     return Deck(name, path, title, synonyms, opposites)
 
 
+def settings_finding(error: StudyError) -> Finding:
+    """What `read_deck` raised, as a finding."""
+    file, _, message = str(error).partition(": ")
+    line = re.search(r"at line (\d+)", message)
+    return Finding(file, int(line[1]) if line else 1, "error", message)
+
+
 def _groups(settings: Mapping[str, object], key: str, source: Path) -> list[list[str]]:
     groups = settings.get(key, [])
     if isinstance(groups, dict):

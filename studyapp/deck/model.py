@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 Kind = Literal["recall", "essay", "cloze", "choice", "match", "order", "number", "code"]
+Level = Literal["error", "warning"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
@@ -85,7 +86,7 @@ class Finding(NamedTuple):
 
     file: str
     line: int
-    level: Literal["error", "warning"]
+    level: Level
     message: str
 
     def __str__(self) -> str:

@@ -34,6 +34,10 @@ class Decks:
         """The deck of that name, in any letter case."""
         return next((deck for deck in self.all() if deck.name.casefold() == name.casefold()), None)
 
+    def at(self, path: Path) -> Deck | None:
+        """The deck in use whose file or folder that is."""
+        return next((deck for deck in self.all() if deck.path.resolve() == path.resolve()), None)
+
     def get(self, name: str) -> Deck:
         if deck := self.find(name):
             return deck
@@ -64,7 +68,7 @@ class Decks:
             raise StudyError(f"{path}: holds no Markdown topics; 'studyapp new' starts a deck")
         deck = read_deck(BUNDLED_DECK if path == BUNDLED_DECK.resolve() else path)
         with self._database.transaction():
-            same_place = next((each for each in self.all() if each.path == deck.path), None)
+            same_place = self.at(path)
             namesake = same_place or self.find(deck.name)
             if namesake and not same_place and namesake.path.exists():
                 raise StudyError(
@@ -100,6 +104,13 @@ class Decks:
         own = own or rows.deck_rows(self._database)[deck.name].trust == OWN
         rows.set_trust(self._database, deck.name, OWN if own else code_digest(deck))
 
+    def disown(self, deck: Deck) -> None:
+        """Before somebody else's changes arrive: trust in the deck narrows to its present code."""
+        if rows.deck_rows(self._database)[deck.name].trust == OWN:
+            with self._database.transaction():
+                rows.set_trust(self._database, deck.name, "")
+                self.trust(deck)
+
     def sync(self) -> None:
         """Reads the files that have changed. A deck that is out of reach keeps its last cards."""
         for row in rows.deck_rows(self._database).values():
@@ -127,13 +138,12 @@ class Decks:
             index_deck(self._database, deck.name, stamps)
 
     def _read_settings(self, deck: Deck, stamp: str) -> None:
-        from studyapp.deck.folder import read_deck
+        from studyapp.deck.folder import read_deck, settings_finding
 
         try:
             current = read_deck(deck.path)
         except StudyError as error:
-            place, _, message = str(error).partition(": ")
-            self._unreadable[deck.name] = Finding(place, 1, "error", message)
+            self._unreadable[deck.name] = settings_finding(error)
         else:
             # The name stays as it was when added: every card's history hangs on it.
             rows.save_settings(self._database, current._replace(name=deck.name), stamp)

@@ -1,0 +1,1 @@
+"""For instructors: starting a deck, checking it, and sharing it through git."""

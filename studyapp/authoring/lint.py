@@ -1,0 +1,114 @@
+"""What can be wrong with a card that parses. None of this runs a deck's code."""
+
+from collections.abc import Iterator
+
+from studyapp.authoring.source import Source
+from studyapp.authoring.spelling import misspellings, misspelt_deck_settings
+from studyapp.deck.cards import cards_of
+from studyapp.deck.folder import LoadedDeck
+from studyapp.deck.model import Deck, Finding, Level, Note
+from studyapp.deck.spans import spans
+from studyapp.display.markdown import media_names, plain
+from studyapp.display.maths import unknown_commands
+from studyapp.errors import StudyError
+from studyapp.text import counted
+
+
+def lint(loaded: LoadedDeck, sources: list[Source]) -> Iterator[Finding]:
+    yield from misspelt_deck_settings(loaded.deck.path)
+    for source in sources:
+        yield from misspellings(source)
+        yield from _missing_ids(source)
+        for note in source.topic.notes:
+            yield from _media(loaded.deck, source, note)
+            yield from _maths(loaded.deck, source, note)
+            yield from _repeats(source, note)
+    yield from _model_answers(loaded, sources)
+
+
+def _list_texts(note: Note) -> list[str]:
+    details = note.details
+    texts = [text for choice in details.choices for text in (choice.text, choice.why)]
+    texts += [side for pair in details.pairs for side in pair]
+    return [*texts, *details.order, *(point.text for point in details.points)]
+
+
+def _missing_ids(source: Source) -> Iterator[Finding]:
+    if without := [note for note in source.topic.notes if not note.id]:
+        message = f"{counted(len(without), 'card')} with no id; 'studyapp check --fix' adds them"
+        yield source.finding(without[0], "", message, "warning")
+
+
+def _media(deck: Deck, source: Source, note: Note) -> Iterator[Finding]:
+    for name in media_names("\n\n".join([note.question, note.answer, *_list_texts(note)])):
+        path = (deck.folder / name).resolve()
+        if not path.is_relative_to(deck.folder.resolve()):
+            yield source.finding(note, name, f"'{name}' is outside the deck; move it inside")
+        elif not path.exists():
+            yield source.finding(note, name, f"'{name}' is missing; add it, or correct the path")
+
+
+def _maths(deck: Deck, source: Source, note: Note) -> Iterator[Finding]:
+    # A cloze's braces are not LaTeX, so its maths is read as the learner will see it.
+    asked = [
+        text
+        for card in cards_of(note, deck.name, "", "")
+        for text in (card.question, card.answer, card.explanation)
+    ]
+    formulas = (
+        span.source
+        for text in [*asked, *_list_texts(note)]
+        if "\\" in text or "$" in text
+        for span in spans(text)
+        if span.kind != "code"
+    )
+    faults = {}
+    for formula in formulas:
+        for command in unknown_commands(formula):
+            faults[command] = f"{command} will show as its source; write it with common commands"
+        bare = formula.replace("\\{", "").replace("\\}", "")
+        if bare.count("{") != bare.count("}"):
+            faults[formula] = "the braces of this maths do not balance; add the missing one"
+    for near, message in faults.items():
+        yield source.finding(note, near, message, "warning")
+
+
+def _repeats(source: Source, note: Note) -> Iterator[Finding]:
+    details = note.details
+    lists = [choice.text for choice in details.choices], [left for left, _ in details.pairs]
+    for texts in (*lists, details.order):
+        seen = set()
+        for text in texts:
+            if (shown := plain(text)) in seen:
+                yield source.finding(note, text, f"'{shown}' is listed twice; reword one")
+            seen.add(shown)
+
+
+def _model_answers(loaded: LoadedDeck, sources: list[Source]) -> Iterator[Finding]:
+    marked = [
+        (source, note)
+        for source in sources
+        for note in source.topic.notes
+        if note.details.points and note.answer and note.kind in ("recall", "essay")
+    ]
+    if not marked:
+        return
+    from studyapp.grading.marker import Marker  # Deferred: it loads word vectors.
+
+    marker = Marker(loaded.deck, loaded.cards)
+    by_place = {(card.file, card.line): card for card in loaded.cards}
+    for source, note in marked:
+        if card := by_place.get((source.path.name, note.line)):
+            try:
+                points = marker.mark(card, card.answer).points
+            except StudyError as error:
+                yield source.finding(note, "", str(error), "warning")
+                continue
+            for point in points:
+                if point.status == "backwards" or (point.status != "hit" and not point.extra):
+                    message = (
+                        f"the model answer is marked {point.status} on '{point.text}';"
+                        " say it in the answer, or add an 'also:' line in the answer's words"
+                    )
+                    level: Level = "warning" if point.status == "unsure" else "error"
+                    yield source.finding(note, point.text, message, level)

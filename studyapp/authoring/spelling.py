@@ -1,0 +1,101 @@
+"""Finds lines that were meant as deck syntax and, by a slip, are read as text."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+
+from studyapp.authoring.source import Source
+from studyapp.deck.layout import SETTINGS_FILE
+from studyapp.deck.model import KINDS, Finding, Level
+from studyapp.deck.spans import spans
+from studyapp.text import read_text
+
+_LINKS = r"[\w/:-]+(?:, *[\w/:-]+)*"
+# A near miss counts only if its value suits the field: "Find: the mean of these" is prose.
+_FIELDS = {
+    "Solver": _LINKS,
+    "Tags": r"[\w:-]+(?: [\w-]+)?(?:, *[\w: -]+)*",
+    "Kind": "|".join(KINDS),
+    "Value": r"[-+−]?[\d.]+(?:[\d.e%±+/ -]*)",
+    "Problem": r"[\w-]+/[\w-]+",
+    "Exercise": r"[\w-]+/[\w-]+",
+}
+_SECTIONS = ("Answer", "Key points", "Choices", "Pairs", "Order")
+_LABELS = ("also", "not", "why")
+_SETTINGS = ("name", "title", "format", "synonyms", "opposites")
+_SUSPECT = re.compile(
+    r"""^(?:
+          [ ]{0,3}(?P<field>[A-Za-z]{3,10})(?P<gap>[ ]?):[ ]*(?P<value>.{1,200}?)
+        | (?P<hashes>\#{3,4})[ ]*(?P<section>[A-Za-z][A-Za-z -]{3,14}?):?
+        | [ \t]+[-*+][ ](?P<label>[A-Za-z]{2,5}):.*
+        | (?P<unspaced>\#\#[^\#\s].*)
+        | \#\#[ ].*(?P<id>\{\#[\w.-]+\})[ ]*[^\s}].*
+    )[ ]*+$""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+def misspellings(source: Source) -> Iterator[Finding]:
+    code = iter([span for span in spans(source.text) if span.kind == "code"])
+    span, line, counted = next(code, None), 1, 0
+    for found in _SUSPECT.finditer(source.text):
+        while span and span.end <= found.start():
+            span = next(code, None)
+        if (not span or span.start > found.start()) and (message := _complaint(found)):
+            line += source.text.count("\n", counted, found.start())
+            counted = found.start()
+            yield Finding(str(source.path), line, "error", message)
+    yield from _misspelt_settings(source.path, source.text, source.topic.front_matter, strict=False)
+
+
+def _complaint(found: re.Match[str]) -> str:
+    if written := found["field"]:
+        meant = _nearest(written, tuple(_FIELDS))
+        is_field = meant and written.lower().rstrip("s") == meant.lower().rstrip("s")
+        is_read = (
+            is_field and not found["gap"] and (meant in ("Solver", "Tags") or written[-1] != "s")
+        )
+        if meant and not is_read and re.fullmatch(_FIELDS[meant], found["value"], re.IGNORECASE):
+            return f"'{written}{found['gap']}:' is not a field; did you mean '{meant}:'?"
+    elif written := found["section"]:
+        meant = _nearest(written, _SECTIONS)
+        if meant and found[0].lower().rstrip(": ").split(None, 1) != ["###", meant.lower()]:
+            return f"'{found[0].strip()}' is not a section; did you mean '### {meant}'?"
+    elif written := found["label"]:
+        meant = _nearest(written, _LABELS)
+        if meant and written.lower() not in (meant, "note"):
+            return f"'{written}:' is not a label; did you mean '{meant}:'?"
+    elif found["unspaced"]:
+        return "this starts no card; put a space after '##'"
+    elif found["id"]:
+        return f"{found['id']} is not read as an id; move it to the end of the heading"
+    return ""
+
+
+@cache
+def _nearest(written: str, names: tuple[str, ...]) -> str:
+    by_lower_case = {name.lower(): name for name in names}
+    close = get_close_matches(written.lower(), by_lower_case, n=1, cutoff=0.74)
+    return by_lower_case[close[0]] if close else ""
+
+
+def misspelt_deck_settings(folder: Path) -> Iterator[Finding]:
+    if (path := folder / SETTINGS_FILE).is_file():
+        text = read_text(path)
+        yield from _misspelt_settings(path, text, tomllib.loads(text), strict=True)
+
+
+def _misspelt_settings(
+    path: Path, text: str, keys: Iterable[str], *, strict: bool
+) -> Iterator[Finding]:
+    """Front matter is shared with other tools, so only near misses count there."""
+    for key in keys:
+        meant = _nearest(key, _SETTINGS)
+        if key.lower() != meant and (meant or strict):
+            line = text.count("\n", 0, max(text.lower().find(key.lower()), 0)) + 1
+            remedy = f"did you mean '{meant}'?" if meant else f"use {', '.join(_SETTINGS)}"
+            level: Level = "error" if meant else "warning"
+            yield Finding(str(path), line, level, f"'{key}' is not a setting; {remedy}")
