@@ -129,7 +129,7 @@ def _fan_plot(name: str, fits: Array, f: Array) -> Plot:
         Line("mean", x, fits.mean(axis=0)[::2]),
         Line("truth", x, f[::2], "dashed"),
     )
-    return Plot(f"A {name}, refitted {len(fits)} times", "x", "y", layers, y_range=(-2, 2))
+    return Plot(f"A {name}, refitted {len(fits)} times", "x", "y", layers, y_range=(-1.5, 1.5))
 
 
 def _five_refits(rng: Generator) -> tuple[Array, int, str]:

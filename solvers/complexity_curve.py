@@ -125,7 +125,7 @@ def run(rng: Generator, noise: float, rows: int, family: str) -> Run:
         best = int(test.argmin())
         least, tested = Rule("best", x=float(levels[best])), Line("test", levels, test)
         terms = Line("bias²", levels, bias), Line("variance", levels, variance)
-        summed = Line("bias² + variance", levels, bias + variance, "dashed")
+        summed = Line("bias²+var", levels, bias + variance, "dashed")
         yield Frame(
             "errors",
             plot("Training and test error", least, Line("training", levels, training), tested),
@@ -134,9 +134,7 @@ def run(rng: Generator, noise: float, rows: int, family: str) -> Run:
         yield Frame("sum", plot("The sweet spot", least, summed, tested))
         yield Frame(
             "noiseless",
-            plot(
-                "Test error", Line("your noise", levels, test), Line("no noise", levels, noiseless)
-            ),
+            plot("Test error", Line("as set", levels, test), Line("no noise", levels, noiseless)),
         )
 
     gap = test - training

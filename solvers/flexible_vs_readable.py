@@ -24,6 +24,7 @@ from studyapp.lab import (
     Control,
     Frame,
     Integer,
+    Line,
     OneOf,
     Plot,
     Run,
@@ -134,8 +135,10 @@ def run(rng: Generator, data: str, depth: int, rows: int) -> Run:
     forest, X_new = models["forest"], test[0]
     mimic = DecisionTreeRegressor(max_depth=depth, random_state=seed_from(rng))
     fidelity = mimic.fit(train[0], forest.predict(train[0])).score(X_new, forest.predict(X_new))
-    copies = Scatter("new rows", forest.predict(X_new[:150]), mimic.predict(X_new[:150]))
-    yield Frame("mimic", Plot("A small tree copies a forest", "forest says", "tree says", [copies]))
+    said = forest.predict(X_new[:100])
+    exact = Line("exact copy", np.sort(said), np.sort(said), "dashed")
+    copies = exact, Scatter("new rows", said, mimic.predict(X_new[:100]))
+    yield Frame("mimic", Plot("A small tree copies a forest", "forest says", "tree says", copies))
     yield Frame("rules", Text("The small tree, in full", export_text(models["tree"], decimals=2)))
 
     train, (X_new, y_new) = train_and_test(rng, "linear", min(rows, 200))

@@ -17,6 +17,7 @@ from studyapp.lab import (
     Conclusion,
     Control,
     Frame,
+    Histogram,
     Integer,
     Plot,
     Real,
@@ -83,7 +84,7 @@ def true_error(rng: Generator, X: Array, y: Array) -> float:
 def run(rng: Generator, rows: int, held_out: float, folds: int) -> Run:
     held = round(held_out * rows)
     X, y = friedman_sample(rng, rows)
-    truth = Rule("true error", y=true_error(rng, X, y))
+    truth = Rule("truth", y=true_error(rng, X, y))
     splits, turns = np.empty(SHUFFLES), np.empty((SHUFFLES, folds))
 
     for done in range(1, SHUFFLES + 1):
@@ -91,16 +92,23 @@ def run(rng: Generator, rows: int, held_out: float, folds: int) -> Run:
         splits[done - 1] = held_out_error(X, y, order[:held])
         turns[done - 1] = [held_out_error(X, y, fold) for fold in np.array_split(order, folds)]
         if done % 4 == 0:
-            averaged = {f"{folds}-fold": turns[:done].mean(axis=1)}
-            yield Frame("splits", _strips({"one split": splits[:done]}, truth))
-            yield Frame("turns", _strips({"one fold": turns[:done, 0], **averaged}, truth))
+            dots = truth, Scatter("one split", np.arange(done) + 1, splits[:done])
+            yield Frame(
+                "splits",
+                Plot("Estimates from one dataset", "shuffle", "MSE", dots, x_range=(0, SHUFFLES)),
+            )
+            spreads = (
+                Histogram("one fold", turns[:done, 0], 12),
+                Histogram(f"mean of {folds}", turns[:done].mean(axis=1), 12),
+            )
+            yield Frame("turns", Plot("Estimates from one dataset", "MSE", "shuffles", spreads))
 
     pairs = []
     for done in range(1, DATASETS + 1):
         X, y = friedman_sample(rng, rows)
         pairs.append((held_out_error(X, y, np.arange(held)), true_error(rng, X, y)))
         if done % 14 == 0:
-            means, names = {"MSE": np.mean(pairs, axis=0)}, ["split's estimate", "true error"]
+            means, names = {"MSE": np.mean(pairs, axis=0)}, ["one split", "true error"]
             yield Frame("average", Bars(f"Mean of {done} datasets", "MSE", names, means))
 
     estimate, actual = np.mean(pairs, axis=0)
@@ -111,11 +119,4 @@ def run(rng: Generator, rows: int, held_out: float, folds: int) -> Run:
         f"On the same {rows} rows, single splits put the error anywhere from {splits.min():.1f} "
         f"to {splits.max():.1f}, and {folds}-fold cross-validation from "
         f"{turns.mean(axis=1).min():.1f} to {turns.mean(axis=1).max():.1f}."
-    )
-
-
-def _strips(estimates: dict[str, Array], truth: Rule) -> Plot:
-    dots = [Scatter(name, np.arange(len(each)) + 1, each) for name, each in estimates.items()]
-    return Plot(
-        "Same data, new shuffle", "shuffle", "estimated MSE", [truth, *dots], x_range=(0, SHUFFLES)
     )

@@ -122,7 +122,8 @@ def run(rng: Generator, folds: int, scored_on: str, data: str) -> Run:
         used[fold, scored] = 1
         scores.append(error)
         yield Frame(
-            "folds", _turns_grid(f"{folds} folds take turns", used[: fold + 1, 2::5], "rows ÷ 5")
+            "folds",
+            _turns_grid(f"{folds} folds take turns", used[: fold + 1, 2::5], "every fifth row"),
         )
         layers = (
             Rule("mean", y=float(np.mean(scores))),

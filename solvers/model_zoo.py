@@ -25,7 +25,6 @@ from studyapp.lab import (
     Integer,
     OneOf,
     Plot,
-    Regions,
     Run,
     Scatter,
     Solver,
@@ -36,6 +35,7 @@ from studyapp.lab import (
 from ._bags import Forester
 from ._data import Array, curve, curve_grid, curve_sample, seed_from
 from ._measure import bias_and_variance
+from ._plane import Plane, points
 from ._trees import Grower, predict
 
 solver = Solver(
@@ -130,14 +130,10 @@ def run(rng: Generator, truth: str, neighbours: int, depth: int) -> Run:
     logistic = LogisticRegression().fit(X, y)
     linear = max(logistic.score(*rings), LinearDiscriminantAnalysis().fit(X, y).score(*rings))
     knn = KNeighborsClassifier(neighbours).fit(X, y).score(*rings)
-    plane = np.stack(np.meshgrid(np.linspace(-1.4, 1.4, 48), np.linspace(-1.4, 1.4, 32)), axis=-1)
-    sides = logistic.predict(plane.reshape(-1, 2)).reshape(32, 48)
-    layers = (
-        Regions(["outer", "inner"], sides, (-1.4, 1.4), (-1.4, 1.4)),
-        Scatter("outer", *X[y == 0][:50].T),
-        Scatter("inner", *X[y == 1][:30].T),
-    )
-    yield Frame("rings", Plot("Logistic regression's boundary", "x₁", "x₂", layers))
+    plane, classes = Plane(X), ["outer", "inner"]
+    sides = plane.regions(logistic.predict(plane.cells), classes)
+    shown = points(X[:100], y[:100], classes)
+    yield Frame("rings", plane.plot("Logistic regression's boundary", sides, *shown))
 
     flexible_bias = max(bias[name] for name in FLEXIBLE)
     smoothed = max(value for name, value in variance.items() if name not in ("tree", "kNN"))
@@ -161,5 +157,5 @@ def _frames(bias: dict[str, float], variance: dict[str, float]) -> Run:
         "variance", Bars("Variance", "variance", [*variance], {"variance": [*variance.values()]})
     )
     shown = ["line", "stump", "tree"]
-    points = Scatter("models", [variance[n] for n in shown], [bias[n] for n in shown], names=shown)
-    yield Frame("plane", Plot("Bias against variance", "variance", "bias²", [points]))
+    dots = Scatter("models", [variance[n] for n in shown], [bias[n] for n in shown], names=shown)
+    yield Frame("plane", Plot("Bias against variance", "variance", "bias²", [dots]))

@@ -99,6 +99,7 @@ def _rival(rng: Generator, name: str, rows: int) -> Any:
 def run(rng: Generator, distance: float, rows: int, rival: str) -> Run:
     floor = NormalDist().cdf(-distance / 2)
     X_new, y_new = two_classes(rng, TEST_ROWS, distance)
+    # On these test rows the Bayes rule, which cuts at zero, errs a little more or less than theory.
     best_rule = float(np.mean((X_new[:, 0] > 0) != y_new))
 
     def error(model: Any, size: int) -> float:
@@ -116,10 +117,10 @@ def run(rng: Generator, distance: float, rows: int, rival: str) -> Run:
         repeats = 1 + 120 // size  # Small samples are erratic, and cheap.
         lda.append(np.mean([error(LinearDiscriminantAnalysis(), size) for _ in range(repeats)]))
         other.append(
-            np.mean([error(_rival(rng, rival, size), size) for _ in range(1 + repeats // 5)])
+            np.mean([error(_rival(rng, rival, size), size) for _ in range(2 + repeats // 5)])
         )
         curves = (
-            Rule("Bayes error", y=floor),
+            Rule("Bayes rule", y=best_rule),
             Line(rival, sizes[:done], other),
             Line("LDA", sizes[:done], lda),
         )

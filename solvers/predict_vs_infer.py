@@ -122,11 +122,11 @@ def run(rng: Generator, correlation: float, rows: int, noise: float) -> Run:
 def _frames(coefficients: Array, errors: dict[str, list[float]], noise: float) -> Run:
     independent, correlated = coefficients
     cloud = (
-        Rule("sign flips", y=0),
+        Rule("b = 0", y=0),
         Scatter("your r", correlated[:, 0], correlated[:, 1]),
         Scatter("r = 0", independent[:, 0], independent[:, 1]),
     )
-    yield Frame("cloud", Plot("Coefficients of each refit", "a (truly 2)", "b (truly 1)", cloud))
+    yield Frame("cloud", Plot("Refits of a = 2, b = 1", "a", "b", cloud))
 
     latest, truth = {"fitted": independent[-1]}, {"true": EFFECTS}
     yield Frame(

@@ -113,7 +113,8 @@ def run(rng: Generator, rows: int, features: int, noise: float) -> Run:
         terms = Line("bias²", PENALTIES, bias), Line("variance", PENALTIES, variance)
         paths = Line("coefficients", PENALTIES, path.coef_.T[:8], "faint")
         yield Frame(
-            "error", _plot("Error on new rows", "MSE", *marks, Line("ridge", PENALTIES, error))
+            "error",
+            _plot("Error on new rows", "MSE", *marks, Line("ridge", PENALTIES, error), log_y=True),
         )
         yield Frame("terms", _plot("Bias for variance", "MSE", *terms))
         yield Frame("paths", _plot("Coefficients shrink", "coefficient", paths))
@@ -146,8 +147,8 @@ def run(rng: Generator, rows: int, features: int, noise: float) -> Run:
     )
 
 
-def _plot(title: str, y_label: str, *layers: Layer) -> Plot:
-    return Plot(title, "penalty, λ", y_label, layers, log_x=True)
+def _plot(title: str, y_label: str, *layers: Layer, log_y: bool = False) -> Plot:
+    return Plot(title, "penalty, λ", y_label, layers, log_x=True, log_y=log_y)
 
 
 @solver.problem("one-feature")
@@ -173,8 +174,8 @@ def one_feature_problem(rng: Generator) -> Problem:
 
 
 def _centred_rows(rng: Generator, size: int) -> tuple[Array, Array, float]:
-    rows = rng.integers(-4, 5, size=(size + 2, size // 2 + 3)) / 1
-    rows = np.vstack([rows, -rows.sum(axis=0)])
+    rows = rng.integers(-4, 5, size=(size + 2, size // 2 + 3))
+    rows = np.vstack([rows, -rows.sum(axis=0)]).astype(float)
     return rows[:, 1:], rows[:, 0], float(rng.integers(2, 10))
 
 
