@@ -87,7 +87,7 @@ def _notes(numbers: range, rng: random.Random) -> Iterator[Note]:
 
 
 class _Student:
-    """Studies on most days, finds some cards much harder than the model expects, and is behind."""
+    """Studies on most days, finds some cards harder than the model expects, and is behind."""
 
     def __init__(self, library: Library, days: int, rng: random.Random) -> None:
         self._rng, self._model, self._today = rng, library.progress.model, library.clock.now().day
@@ -103,14 +103,16 @@ class _Student:
         """One card's reviews, from a first sight on any of the days."""
         rng, model = self._rng, self._model
         state, log = State(), History()
-        hardness = rng.lognormvariate(0, 0.7)
+        hardness = rng.lognormvariate(0, 0.5)
         day = rng.choice(self._days)
         while day < self._today:
             at = self._sittings[day] + rng.randrange(4 * 3_600_000)
             for _ in range(8):
                 elapsed = elapsed_days(state, day)
                 predicted = model.recall(state.stability, elapsed) if elapsed else None
-                rating = self._rating((predicted or (0.85 if log else 0.6)) ** hardness)
+                chance = predicted or (0.9 if log else 0.7)
+                # Each lapse teaches a little, or a few cards would take most of the reviews.
+                rating = self._rating(chance ** (hardness * 0.9**state.lapses))
                 outcome = outcomes(model, state, day, retention, rng.uniform(-1, 1))[rating]
                 event = Event("review", at, day, rating, *outcome, rng.randint(2_000, 14_000))
                 log.append((event, state.phase, predicted))
