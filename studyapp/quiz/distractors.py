@@ -14,10 +14,10 @@ from studyapp.display.markdown import plain
 from studyapp.quiz.numbers import Unreadable, read_number
 from studyapp.quiz.question import Question, pose, with_choices
 
-MOST_OPTIONS = 4
 LONGEST_OPTION = 400
 
-_TRUE_OR_FALSE_SHARE = 0.25
+_WRONG_OPTIONS = (3, 2)  # How many to try for, in turn.
+_TRUE_OR_FALSE_SHARE = 0.1
 _YES_OR_NO = re.compile(r"\W*(yes|no|true|false)\s*([.,;:!]|$)", re.IGNORECASE)
 _SMALL_WORDS = frozenset({"a", "an", "the", "of", "to", "in", "is", "it", "and", "or"})
 
@@ -51,21 +51,30 @@ def as_choice(
 
 
 def _balanced(material: _Material, rng: Random) -> list[str] | None:
-    """A right option, then wrong ones. Its rank by length is drawn first, so length is no clue."""
-    count = min(MOST_OPTIONS - 1, len(material.wrongs))
-    if count < 2:
-        return None
-    below = rng.randint(0, count)
-    for right in rng.sample(material.rights, len(material.rights)):
-        length = _length(right)
-        # Options of equal length may count on either side.
-        gaps = [(_length(each) - length + rng.random() - 0.5, each) for each in material.wrongs]
-        nearest = sorted(gaps, key=lambda gap: abs(gap[0]))
-        shorter = [text for gap, text in nearest if gap < 0][: 2 * below]
-        longer = [text for gap, text in nearest if gap >= 0][: 2 * (count - below)]
-        if len(shorter) >= below and len(longer) >= count - below:
-            return [right, *rng.sample(shorter, below), *rng.sample(longer, count - below)]
+    """A right option, then wrong ones. Every rank by length is as likely, so length is no clue."""
+    sides = [(right, *_either_side(right, material.wrongs, rng)) for right in material.rights]
+    for count in _WRONG_OPTIONS:
+        by_rank = [
+            [each for each in sides if len(each[1]) >= below and len(each[2]) >= count - below]
+            for below in range(count + 1)
+        ]
+        if all(by_rank):
+            below = rng.randint(0, count)
+            right, shorter, longer = rng.choice(by_rank[below])
+            above = count - below
+            nearest = rng.sample(shorter[: 2 * below], below) + rng.sample(
+                longer[: 2 * above], above
+            )
+            return [right, *nearest]
     return None
+
+
+def _either_side(right: str, wrongs: list[str], rng: Random) -> tuple[list[str], list[str]]:
+    """The shorter and the longer, nearest first. One of equal length may fall on either side."""
+    length = _length(right)
+    gaps = [(_length(each) - length + rng.random() - 0.5, each) for each in wrongs]
+    gaps.sort(key=lambda gap: abs(gap[0]))
+    return [text for gap, text in gaps if gap < 0], [text for gap, text in gaps if gap >= 0]
 
 
 def _from_points(card: Card) -> _Material | None:
@@ -88,7 +97,8 @@ def _from_related(card: Card, deck: Deck, related: Sequence[Card]) -> _Material 
         return None
     asked = _Wording.of(card.question)
     # Another card may ask the same and answer it in other words.
-    twins = [each.answer for each in related if _Wording.of(each.question).terms == asked.terms]
+    words = _words(card.question)
+    twins = [each.answer for each in related if _words(each.question) == words]
     points = [text for point in card.details.points for text in (point.text, *point.also)]
     taken = [_Wording.of(text) for text in (card.answer, *twins, *points)]
     for group in deck.synonyms:
@@ -122,7 +132,7 @@ class _Wording(NamedTuple):
     def of(markdown: str) -> "_Wording":
         shown = unicodedata.normalize("NFC", plain(markdown))
         text = " ".join(shown.casefold().split()).rstrip(".")
-        words = set(re.findall(r"\w+", text))
+        words = _words(text)
         # A word's first letters stand in for its stem, in any language.
         terms = {word[:6].removesuffix("s") if word.isalpha() else word for word in words}
         return _Wording(text, frozenset(terms - _SMALL_WORDS or terms or {text}), _number(text))
@@ -136,6 +146,10 @@ class _Wording(NamedTuple):
             return True
         mine, theirs = self.terms - common, other.terms - common
         return 2 * len(mine & theirs) >= max(min(len(mine), len(theirs)), 1)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
 
 
 def _number(text: str) -> float | None:

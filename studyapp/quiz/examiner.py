@@ -17,7 +17,7 @@ from studyapp.worker import Crashed, TimeLimit, Worker
 
 CODE_SECONDS = 5.0
 
-_RELATED_EACH_SIDE = 12
+_RELATED_EACH_SIDE = 8
 
 
 class Examiner:

@@ -2,12 +2,15 @@
 
 import ast
 import inspect
+import re
 import textwrap
 from collections.abc import Callable
 from typing import Any
 
 _IMPORT = "import numpy as np"
 _BETWEEN = "\n\n\n"
+
+_TASK_WIDTH = 60  # What the editor has room for at 80 columns.
 
 _Function = Callable[..., Any]
 
@@ -53,6 +56,12 @@ def _parts(function: _Function) -> tuple[str, str]:
     docstring = ast.get_docstring(tree)
     if docstring is None:
         return head, textwrap.indent("\n".join(map(ast.unparse, tree.body)), "    ")
+    docstring = "\n\n".join(map(_rewrapped, f'"""{docstring}'.split("\n\n")))
     closing = '\n"""' if "\n" in docstring else '"""'
-    head += textwrap.indent(f'"""{docstring}{closing}\n', "    ")
+    head += textwrap.indent(f"{docstring}{closing}\n", "    ")
     return head, "\n".join(lines[tree.body[0].end_lineno :]).strip("\n")
+
+
+def _rewrapped(paragraph: str) -> str:
+    is_layout = re.search(r"^[-*> ]", paragraph, re.MULTILINE)
+    return paragraph if is_layout else textwrap.fill(paragraph, _TASK_WIDTH, break_on_hyphens=False)

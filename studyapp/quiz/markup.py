@@ -27,6 +27,8 @@ _MATHML_ATTRIBUTES = re.compile(
     "|linethickness|[lr]space|math(size|variant)|(min|max)size|movablelimits|notation"
     "|row(lines|spacing)|scriptlevel|separator|stretchy|width"
 )
+# The converter does not know these.
+_OPERATORS = re.compile(r"\\(arg(?:max|min)?)(?![a-zA-Z])")
 # Links stay as they are written, since paper cannot be clicked.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _PARSER.disable(["reference", "link", "autolink"])
@@ -64,7 +66,9 @@ def to_html(markdown: str, folder: Path, *, inline: bool = False) -> str:
 def _mathml(span: Span) -> str:
     display = "block" if span.kind == "display" else "inline"
     try:
-        root = convert_to_element(span.source, display=display)
+        root = convert_to_element(
+            _OPERATORS.sub(r"\\operatorname{\1}", span.source), display=display
+        )
     except Exception:  # The converter's errors have no common base.
         return f"<code>{escape(span.source)}</code>"
     # Its own serialiser leaves text unescaped, so that \text{<script>} would be a script.

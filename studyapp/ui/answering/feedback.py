@@ -35,7 +35,7 @@ def sign(status: str) -> Content:
 
 def verdict_line(marks: Marks) -> Content:
     mark, word, colour = _LOOKS[marks.verdict]
-    share = f": {marks.score:.0%}" if 0 < marks.score < 1 else ""
+    share = f": {marks.score:.0%}" if marks.verdict == "partial" else ""
     return Content.styled(f"{mark} {word}{share}", f"bold {colour}")
 
 

@@ -45,8 +45,9 @@ class _Editor(TextArea):
         return super().edit(edit)
 
     def check_consume_key(self, key: str, character: str | None = None) -> bool:
-        untouched = self.text == self._starter
-        return not (key == "space" and untouched) and super().check_consume_key(key, character)
+        if key == "space":
+            return self.text != self._starter
+        return (key == "tab" and self._kind == "code") or super().check_consume_key(key, character)
 
     def on_key(self, event: Key) -> None:
         ends_line = event.key == "enter" and self._kind not in _MANY_LINES

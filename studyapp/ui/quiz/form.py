@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.widgets import Button, Checkbox, Input, Label, SelectionList
+from textual.widgets import Button, Checkbox, Input, Label, OptionList
 
 from studyapp.errors import StudyError
 from studyapp.quiz.plan import MAX_MINUTES, MAX_QUESTIONS, MAX_SEED, Plan
@@ -17,8 +17,8 @@ from studyapp.store.selection import Selection
 from studyapp.ui.base import app_of
 
 
-class _Filter(SelectionList[str]):
-    """With nothing ticked it keeps everything."""
+class _Filter(OptionList):
+    """Names to tick. With none ticked it keeps everything."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "select", "Tick"),
@@ -26,20 +26,33 @@ class _Filter(SelectionList[str]):
     ]
 
     def __init__(self, title: str, ticked: Iterable[str]) -> None:
-        super().__init__(classes="panel", compact=False)
+        super().__init__(classes="panel")
         self.border_title = title
-        self._at_first = list(ticked)
+        self._ticked = set(ticked)
+        self._names: dict[str, str] = {}
+
+    @property
+    def selected(self) -> tuple[str, ...]:
+        return tuple(value for value in self._names if value in self._ticked)
 
     def offer(self, names: dict[str, str]) -> None:
-        """Shows each value by its name, and keeps the ticks of those that stay."""
-        ticked, self._at_first = {*self.selected, *self._at_first}, []
-        with self.prevent(self.SelectedChanged):
-            self.clear_options()
-            self.add_options((Content(name), each, each in ticked) for each, name in names.items())
+        """Shows each value by its name."""
+        self._names = names
+        self.set_options(map(self._prompt, names))
         self.highlighted = 0 if names else None
-        self.on_selection_list_selected_changed()
+        self._show_count()
 
-    def on_selection_list_selected_changed(self) -> None:
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        value = list(self._names)[event.option_index]
+        self._ticked ^= {value}
+        self.replace_option_prompt_at_index(event.option_index, self._prompt(value))
+        self._show_count()
+
+    def _prompt(self, value: str) -> Content:
+        box = ("■", "$text-primary") if value in self._ticked else ("□", "$border-blurred")
+        return Content.assemble(box, " ", self._names[value])
+
+    def _show_count(self) -> None:
         self.border_subtitle = f"{len(self.selected)} ticked" if self.selected else "all"
 
 
@@ -47,7 +60,7 @@ class PlanForm(Vertical):
     DEFAULT_CSS = """
     PlanForm > #filters { height: 1fr; }
     PlanForm _Filter.panel {
-        width: 1fr; height: 1fr; padding: 0; border: round $border-blurred; background: $background;
+        width: 1fr; height: 1fr; border: round $border-blurred; background: $background;
         text-wrap: nowrap; text-overflow: ellipsis;
     }
     PlanForm _Filter.panel:focus { border: round $primary; background-tint: transparent; }
@@ -55,21 +68,21 @@ class PlanForm(Vertical):
     PlanForm _Filter:focus > .option-list--option-highlighted {
         background: $primary 20%; color: $foreground;
     }
-    PlanForm _Filter > .selection-list--button,
-    PlanForm _Filter > .selection-list--button-highlighted {
-        color: $panel; background: $panel;
-    }
     PlanForm > #sizes { height: 1; margin: 0 1; }
     PlanForm Input { width: 6; margin: 0 2 0 1; background: $panel; }
     PlanForm #seed { width: 8; }
     PlanForm Checkbox { background: $background; }
+    PlanForm Checkbox > .toggle--button { color: $panel; }
+    PlanForm Checkbox.-on > .toggle--button { color: $text-primary; }
     PlanForm Button { dock: right; min-width: 9; }
     """
 
     def __init__(self, plan: Plan) -> None:
         super().__init__()
-        titles = "Decks", "Topics", "Tags", "Kinds"
-        self._filters = list(map(_Filter, titles, plan.selection[:4]))  # type: ignore[arg-type]
+        self._decks = _Filter("Decks", plan.selection.decks)
+        self._topics = _Filter("Topics", plan.selection.topics)
+        self._tags = _Filter("Tags", plan.selection.tags)
+        self._kinds = _Filter("Kinds", plan.selection.kinds)
         minutes = f"{plan.minutes:g}" if plan.minutes else ""
         seed = "" if plan.seed is None else str(plan.seed)
         self._questions = Input(str(plan.questions), compact=True)
@@ -78,32 +91,32 @@ class PlanForm(Vertical):
         self._weak = Checkbox("Weak spots", plan.weak, compact=True)
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(*self._filters, id="filters")
+        yield Horizontal(self._decks, self._topics, self._tags, self._kinds, id="filters")
         with Horizontal(id="sizes"):
             yield from (Label("Questions"), self._questions, Label("Minutes"), self._minutes)
             yield from (Label("Seed"), self._seed, self._weak)
             yield Button("Start", "primary", action="screen.start", compact=True)
 
     def on_mount(self) -> None:
-        decks, _, _, kinds = self._filters
-        decks.offer({deck.name: deck.name for deck in app_of(self).library.decks.all()})
-        kinds.offer({str(kind): name for kind, name in KIND_NAMES.items()})
+        self._decks.offer({deck.name: deck.name for deck in app_of(self).library.decks.all()})
+        self._kinds.offer({str(kind): name for kind, name in KIND_NAMES.items()})
         self._offer_topics_and_tags()
 
-    def on_selection_list_selected_changed(self, event: SelectionList.SelectedChanged[str]) -> None:
-        if event.selection_list is self._filters[0]:
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        event.stop()
+        if event.option_list is self._decks:
             self._offer_topics_and_tags()
 
     def _offer_topics_and_tags(self) -> None:
-        decks, topics, tags, _ = self._filters
-        known = app_of(self).library.decks
-        names = decks.selected or [deck.name for deck in known.all()]
-        files = [file for name in names for file in known.files(name)]
-        topics.offer({file.topic: file.topic for file in files})
-        tags.offer({tag: tag for tag in sorted({tag for file in files for tag in file.tags})})
+        decks = app_of(self).library.decks
+        names = self._decks.selected or [deck.name for deck in decks.all()]
+        files = [file for name in names for file in decks.files(name)]
+        self._topics.offer({file.topic: file.topic for file in files})
+        self._tags.offer({tag: tag for tag in sorted({tag for file in files for tag in file.tags})})
 
     def plan(self) -> Plan:
-        decks, topics, tags, kinds = (tuple(each.selected) for each in self._filters)
+        filters = self._decks, self._topics, self._tags, self._kinds
+        decks, topics, tags, kinds = (each.selected for each in filters)
         typed_seed, typed_minutes = self._seed.value.strip(), self._minutes.value.strip()
         return Plan(
             Selection(decks, topics, tags, kinds),

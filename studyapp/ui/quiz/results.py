@@ -34,7 +34,7 @@ class ResultsScreen(Page[None]):
     AUTO_FOCUS = "OptionList"
     DEFAULT_CSS = """
     ResultsScreen OptionList.panel, ResultsScreen OptionList.panel:focus {
-        width: 24; height: 1fr; max-height: 100%; padding: 0; border: round $border-blurred;
+        width: 24; height: 1fr; max-height: 100%; border: round $border-blurred;
         background: $background; background-tint: transparent;
         text-wrap: nowrap; text-overflow: ellipsis;
     }
@@ -66,7 +66,7 @@ class ResultsScreen(Page[None]):
         self._examiner = examiner or Examiner(attempt.library)
         self._title = TitleBar(attempt.title, "results")
         lines = map(self._line, range(len(attempt.items)))
-        self._list = OptionList(Content.styled(" Summary", "bold"), *lines, classes="panel")
+        self._list = OptionList(Content.styled("Summary", "bold"), *lines, classes="panel")
         self._detail = VerticalScroll(id="detail", classes="panel", can_focus=False)
         self._ruling = Static(id="ruling")
 
@@ -126,7 +126,7 @@ class ResultsScreen(Page[None]):
         item = self.attempt.items[place]
         text = " ".join(plain(item.question.text).split())
         number = f" {place + 1:>2}{'⚑' if item.flagged else ' '}"
-        return Content.assemble(" ", sign(item.verdict), (number, "$text-muted"), text)
+        return Content.assemble(sign(item.verdict), (number, "$text-muted"), text)
 
     async def on_option_list_option_highlighted(self) -> None:
         await self._show_detail()
