@@ -23,6 +23,7 @@ from studyapp.lab import (
     OneOf,
     Plot,
     Problem,
+    Rule,
     Run,
     Scatter,
     Solver,
@@ -136,12 +137,12 @@ def run(rng: Generator, rounds: int, depth: int, dataset: str) -> Run:
         heaviest = Scatter("heaviest rows", X[heavy, 0], X[heavy, 1], history[n - 1][heavy])
         yield Frame("weights", plane.plot(f"Row weights, round {n}", regions, heaviest))
         yield Frame("boundary", plane.plot(f"Round {n}: error {weighted[n - 1]:.0%}", regions))
-        shares = (Line("after update", t[:n], after[:n]), Scatter("before", t[:n], errors[:n]))
+        shares = (Line("after", t[:n], after[:n]), Scatter("before", t[:n], errors[:n]))
         yield Frame("wrong-share", Plot("Weight on the wrong rows", "round", "share", shares))
         loss = (Line("bound", t[:n], bound[:n], "dashed"), Line("training", t[:n], training[:n]))
         yield Frame("bound", Plot("Error under its bound", "round", "error", loss))
-        votes = (Line("weighted", t[:n], weighted[:n]), Line("plain", t[:n:2], plain[:n:2]))
-        yield Frame("votes", Plot("Two votes of the same learners", "round", "test error", votes))
+        votes = (Rule("equal says", y=says[:n].mean()), Scatter("AdaBoost", t[:n], says[:n]))
+        yield Frame("votes", Plot("Each learner's say in the vote", "round", "say, α", votes))
         yield Frame("say", _say_plot(errors[:n], library_says[:n]))
 
     differing = np.sum(weighted_vote[-1] != library.predict(X_test))
@@ -213,4 +214,6 @@ def reweight(weights: Array, wrong: Array) -> Array:
     `weights` holds the current ones, which sum to 1. `wrong` is True for each row that this
     round's learner misclassified; its weighted error is above 0 and below 0.5.
     """
-    return reweighted(weights, wrong, learner_say(weights[wrong].sum()))
+    error = weights[wrong].sum()
+    # Scaling by exp(±α) and renormalising leaves each group of rows with half the weight.
+    return np.where(wrong, weights / (2 * error), weights / (2 * (1 - error)))

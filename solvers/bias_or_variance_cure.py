@@ -136,18 +136,18 @@ def _frames(split: Mapping[str, tuple[float, float]], by_round: Array, noise: fl
         """Squared biases in the first row, variances in the second."""
         return np.array([split[name] for name in names]).T.clip(0)
 
-    bases = path("tree", "stump")
+    ends = path("tree", "bagged trees", "stump", "boosted stumps")
     plane = (
         Line("bagging", *path("tree", "bagged trees")),
         Line("boosting", *path("stump", "boosted stumps")),
-        Scatter("alone", bases[0], bases[1], names=["tree", "stump"]),
+        Scatter("", ends[0], ends[1], names=["tree", "bagged", "stump", "boosted"]),
     )
-    yield Frame("plane", Plot("Two cures", "bias²", "variance", plane))
+    yield Frame("plane", Plot("Two cures", "bias²", "variance", plane, x_range=(0, 20)))
 
     bias, variance = path(*split)
     parts = {"noise": np.full(len(split), noise**2), "bias²": bias, "variance": variance}
     yield Frame("split", Bars("Where the error lies", "MSE", [*split], parts, stacked=True))
 
     t = np.arange(len(by_round)) + 1
-    lines = (Line("bias²", t, by_round[:, 0].clip(0)), Line("variance", t, by_round[:, 1]))
-    yield Frame("rounds", Plot("Boosting stumps", "round", "error", lines))
+    lines = (Line("bias²", t, by_round[:, 0]), Line("variance", t, by_round[:, 1]))
+    yield Frame("rounds", Plot("Boosting stumps", "round", "error", lines, log_y=True))

@@ -22,7 +22,6 @@ from studyapp.lab import (
     Line,
     Plot,
     Real,
-    Rule,
     Run,
     Scatter,
     Solver,
@@ -53,7 +52,7 @@ solver = Solver(
         "overfits": Claim(
             "With too many rounds, test error turns up", "rounds", "last ÷ best error"
         ),
-        "training-falls": Claim("Training error never rises", "rounds", "largest change"),
+        "training-falls": Claim("Training error never rises", "training", "largest change"),
         "depth-matters": Claim(
             "Depth changes the best error that any number of rounds can reach",
             "depths",
@@ -90,7 +89,7 @@ def run(rng: Generator, rate: float, depth: int, noise: float) -> Run:
             fitted, predicted = zip(*stage, strict=True)
             yield np.mean((targets - fitted) ** 2), np.mean((TRUTH - predicted) ** 2) + noise**2
 
-    rates = {f"rate {each:g}": (each, depth) for each in sorted({rate, *OTHER_RATES})}
+    rates = {f"ν={each:g}": (each, depth) for each in sorted({rate, *OTHER_RATES})}
     depths = {f"depth {each}": (rate, each) for each in sorted({depth, *OTHER_DEPTHS})}
     runs = {setting: errors(*setting) for setting in [*rates.values(), *depths.values()]}
     training = {setting: np.empty(ROUNDS) for setting in runs}
@@ -102,8 +101,10 @@ def run(rng: Generator, rate: float, depth: int, noise: float) -> Run:
         if t in shown:
             for name, settings in ("rates", rates), ("depths", depths):
                 curves = {label: test[setting][:t] for label, setting in settings.items()}
-                yield Frame(name, _test_plot(f"Boosting at several {name}", curves))
-            yield Frame("rounds", _rounds_plot(training[rate, depth][:t], test[rate, depth][:t]))
+                yield Frame(name, _test_plot(f"Comparing {name}", curves, noise))
+            alone = {f"ν={rate:g}": test[rate, depth][:t]}
+            yield Frame("rounds", _test_plot("When to stop", alone, noise))
+            yield Frame("training", _training_plot(training[rate, depth][:t]))
 
     chosen, fast, fitted = test[rate, depth], test[1.0, depth], training[rate, depth]
     by_depth = [test[setting].min() for setting in depths.values()]
@@ -119,18 +120,17 @@ def run(rng: Generator, rate: float, depth: int, noise: float) -> Run:
     )
 
 
-def _test_plot(title: str, curves: Mapping[str, Array]) -> Plot:
+def _test_plot(title: str, curves: Mapping[str, Array], noise: float) -> Plot:
     lines = [Line(label, np.arange(len(each)) + 1, each) for label, each in curves.items()]
     errors = np.array([*curves.values()])
     best = Scatter("best", errors.argmin(axis=1) + 1, errors.min(axis=1))
-    return Plot(title, "round", "test MSE", [*lines, best], x_range=(1, ROUNDS), log_x=True)
-
-
-def _rounds_plot(training: Array, test: Array) -> Plot:
-    t = np.arange(len(test)) + 1
-    layers = (
-        Line("test", t, test),
-        Line("training", t, training),
-        Rule("best", x=t[test.argmin()]),
+    excess = errors.min(axis=1) - noise**2
+    zoom = (noise**2, noise**2 + max(3 * excess.min(), 1.5 * excess.max()))  # On the lowest points.
+    return Plot(
+        title, "round", "test MSE", [*lines, best], x_range=(1, ROUNDS), y_range=zoom, log_x=True
     )
-    return Plot("Error, round by round", "round", "MSE", layers, x_range=(1, ROUNDS))
+
+
+def _training_plot(errors: Array) -> Plot:
+    line = Line("training", np.arange(len(errors)) + 1, errors)
+    return Plot("Training error", "round", "MSE", [line], x_range=(1, ROUNDS))

@@ -111,12 +111,12 @@ def run(rng: Generator, members: str, noise: float, weight: float) -> Run:
 
     # A row has 0 to 3 votes for class 1, and the vote is split if it has 1 or 2.
     tally = hard_voter.transform(plane.cells).sum(axis=1)
-    regions = plane.regions(np.digitize(tally, [1, 3]), ["all say 0", "split vote", "all say 1"])
+    regions = plane.regions(np.digitize(tally, [1, 3]), ["all 0", "split", "all 1"])
     split, overturned = labels.min(axis=0) != labels.max(axis=0), np.flatnonzero(hard != soft)
     for seen in np.linspace(0, TEST_ROWS, BATCHES + 1)[1:]:
         rows = overturned[overturned < seen]
         marked = Scatter("overturned", *X_test[rows[:60]].T)
-        yield Frame("map", plane.plot("Where the members disagree", regions, marked))
+        yield Frame("map", plane.plot("The members' votes", regions, marked))
         wins = {"rows": [np.sum(vote[rows] == y_test[rows]) for vote in (hard, soft)]}
         yield Frame("disputes", Bars("Who is right in a dispute", "rows", ["hard", "soft"], wins))
 

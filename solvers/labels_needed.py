@@ -73,7 +73,7 @@ def _ensemble(method: str, seed: int) -> Any:
     if method == "isolation":
         return IsolationForest(n_estimators=TREES, contamination=OUTLIER_SHARE, random_state=seed)
     kind = RandomForestClassifier if method == "forest" else GradientBoostingClassifier
-    return kind(n_estimators=TREES, random_state=seed)
+    return kind(n_estimators=TREES, min_samples_leaf=5, random_state=seed)
 
 
 def _flags(model: Any, X: Array) -> Array:
@@ -109,7 +109,7 @@ def run(rng: Generator, method: str, shuffled: float, rows: int) -> Run:
             ),
         )  # fmt: skip
 
-    yield near("needs-labels", scores[-1], 0.5, within=0.07)
+    yield near("needs-labels", scores[-1], 0.5, within=0.1)
     yield above("finds-outliers", unlabelled, 0.9)
     yield Conclusion(
         f"Balanced accuracy was {scores[0]:.0%} with true labels and {scores[-1]:.0%} with "

@@ -151,10 +151,10 @@ def _autoencode(rng: Generator) -> Run:
     )  # fmt: skip
     rebuilt = train(network, seen - blank, seen - blank).predict(new - blank) + blank
 
-    pairs = np.block(
-        [[image.reshape(8, 8) for image in row[:4]] for row in (new, rebuilt.clip(0, 1))]
+    shown = [image.reshape(8, 8) for i in range(2) for image in (new[i], rebuilt[i].clip(0, 1))]
+    yield Frame(
+        "digits", Grid("Two digits, each beside its copy", "pixel", "pixel", np.hstack(shown))
     )
-    yield Frame("digits", Grid("Digits, and their copies below", "pixel", "pixel", pairs))
     yield below("learns-without-labels", mse(rebuilt, new) / mse(blank, new), 0.5)
 
 

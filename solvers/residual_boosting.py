@@ -66,6 +66,7 @@ solver = Solver(
 )
 
 ROWS, DEPTH, NUDGE = 101, 2, 1e-6
+SOME = slice(None, None, 5)  # The rows that are drawn: all of them would hide the curves.
 
 
 def row_loss(residuals: Array, loss: str) -> Array:
@@ -112,7 +113,8 @@ def run(rng: Generator, rate: float, rounds: int, loss: str) -> Run:
     residuals = y - model
     slope = (row_loss(residuals + NUDGE, loss) - row_loss(residuals - NUDGE, loss)) / (2 * NUDGE)
     ends = [residuals.min(), residuals.max()]
-    layers = (Line("residual", ends, ends, "dashed"), Scatter("measured", residuals, slope))
+    measured = Scatter("measured", residuals[SOME], slope[SOME])
+    layers = (Line("residual", ends, ends, "dashed"), measured)
     yield Frame("gradient", Plot("The way downhill", "residual, y − F", "−∂L/∂F", layers))
 
     yield below("matches-library", gap, 1e-6)
@@ -127,12 +129,18 @@ def run(rng: Generator, rate: float, rounds: int, loss: str) -> Run:
 
 def _frames(X: Array, y: Array, stages: list[Array], correction: Array, loss: str) -> Run:
     x, t = X[:, 0], len(stages) - 1
-    fit = (Scatter("rows", x, y), Line("truth", x, curve(X), "dashed"), Line("fit", x, stages[-1]))
+    rows = Scatter("some rows", x[SOME], y[SOME])
+    fit = (rows, Line("truth", x, curve(X), "dashed"), Line("fit", x, stages[-1]))
     yield Frame("fit", Plot(f"The fit after round {t}", "x", "y", fit))
 
-    left = (Scatter("residuals", x, y - stages[-2]), Line("new tree", x, correction))
-    title = f"What tree {t} is fitted to"
-    yield Frame("residuals", Plot(title, "x", "y − F", left, y_range=(-2, 2)))
+    first, now = (y - stages[0])[SOME], (y - stages[-2])[SOME]
+    left = (
+        Line("at first", x[SOME], first, "dashed"),
+        Scatter("now", x[SOME], now),
+        Line("new tree", x, correction),
+    )
+    title = f"Residuals given to tree {t}"
+    yield Frame("residuals", Plot(title, "x", "y − F", left, y_range=(-1.5, 1.5)))
 
     losses = Line("training loss", np.arange(t + 1), row_loss(y - stages, loss).mean(axis=1))
     yield Frame("loss", Plot("Downhill in every round", "round", f"{loss} loss", [losses]))

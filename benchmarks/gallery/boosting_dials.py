@@ -7,7 +7,6 @@ drawn.
 
 import numpy as np
 from sklearn.ensemble import GradientBoostingRegressor
-from sklearn.metrics import mean_squared_error
 
 SETS, ROWS, ROUNDS, NOISE = 6, 60, 100, 0.5
 SETTINGS = [(0.1, 2), (0.3, 2), (1.0, 2), (0.1, 1), (0.1, 8)]  # Learning rate and depth.
@@ -28,8 +27,8 @@ def run(seed: int) -> dict[str, float]:
                 n_estimators=ROUNDS, learning_rate=rate, max_depth=depth, random_state=rng
             ).fit(X, y)
             training[rate, depth] += model.train_score_ / SETS
-            for i, predicted in enumerate(model.staged_predict(X_test)):
-                test[rate, depth][i] += mean_squared_error(truth, predicted) / SETS
+            stages = np.array(list(model.staged_predict(X_test)))
+            test[rate, depth] += np.mean((stages - truth) ** 2, axis=1) / SETS
 
     slow, fast = test[0.1, 2], test[1.0, 2]
     by_depth = [test[0.1, depth].min() for depth in (1, 2, 8)]
