@@ -48,7 +48,7 @@ solver = Solver(
         "half-weight": Claim(
             "Each update raises the wrong rows to exactly half the weight",
             "wrong-share",
-            "furthest from ½",
+            "their weight",
         ),
         "learner-weight": Claim(
             "A learner's say is ½ ln((1 − ε)/ε); scikit-learn doubles it", "say", "largest gap"
@@ -214,6 +214,6 @@ def reweight(weights: Array, wrong: Array) -> Array:
     `weights` holds the current ones, which sum to 1. `wrong` is True for each row that this
     round's learner misclassified; its weighted error is above 0 and below 0.5.
     """
-    error = weights[wrong].sum()
+    error = float(weights[wrong].sum())
     # Scaling by exp(±α) and renormalising leaves each group of rows with half the weight.
     return np.where(wrong, weights / (2 * error), weights / (2 * (1 - error)))

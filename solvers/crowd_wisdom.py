@@ -53,7 +53,9 @@ solver = Solver(
             "The vote is as accurate as the binomial formula predicts", "crowd", "vote accuracy"
         ),
         "weak-members": Claim(
-            "Each member beats chance, but by less than 20 points", "members", "furthest from 60%"
+            "Each member beats chance, but by less than 20 points",
+            "members",
+            "most extreme accuracy",
         ),
         "diversity-pays": Claim(
             "These members gain more from a vote than highly correlated ones would",
