@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from math import isfinite, nan
 from typing import Any
 
-# Beyond this, the width of a range would overflow. Such values count as missing.
-_LARGEST = 1e300
+# Beyond this, an axis could overflow. Such values count as missing.
+_LARGEST = 1e100
 
 
 def floats(values: Any) -> list[float]:

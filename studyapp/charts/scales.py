@@ -7,6 +7,8 @@ from math import ceil, floor, log10, nan
 
 from studyapp.charts.numbers import figure
 
+_TINY = 1e-100  # As good as zero.
+
 
 @dataclass(frozen=True)
 class Scale:
@@ -26,18 +28,18 @@ class Scale:
 
     def value(self, place: float) -> float:
         value = self.low + place / self.cells * (self.high - self.low)
-        return 10 ** min(value, 300) if self.log else value
+        return 10**value if self.log else value
 
 
 def extent(values: list[float], log: bool = False) -> tuple[float, float]:
     """The least and the greatest of finite values, kept apart so that there is an axis to draw."""
     if log:
-        values = [log10(value) for value in values if value > 0]
+        values = [log10(value) for value in values if value > _TINY]
     low, high = min(values, default=0.0), max(values, default=1.0)
-    if high - low > max(1e-9 * abs(high), 1e-200):
+    if high - low > max(1e-9 * abs(high), _TINY):
         return low, high
     reach = 0.5 if log else abs(high) / 2
-    return (low - reach, high + reach) if reach > 1e-200 else (0.0, 1.0)
+    return (low - reach, high + reach) if reach > _TINY else (0.0, 1.0)
 
 
 def scale(low: float, high: float, cells: int, gap: int, log: bool, whole: bool = False) -> Scale:
@@ -69,18 +71,31 @@ def even_scale(low: float, high: float, cells: int, gap: int, whole: bool = Fals
         for step in (next(steps) for _ in range(7))
         for rows in range(gap, 2 * gap + 2)
     ]
-    for unit, step in sorted(options):
-        first, last = floor(low / unit + 0.5), floor(high / unit + 0.5)
-        spare = cells - (last - first + 1)
-        if spare < 0:
-            continue
-        below = spare // 2 if low < 0 else min(spare // 2, first)
-        bottom = (first - (spare if high <= 0 and not last else below) - 0.5) * unit
-        if len(ticks := _ticks(bottom, bottom + cells * unit, step)) > 1:
-            if cells * unit > 1.5 * span * cells / (cells - 1):
-                break  # Too much of the plot would be empty.
-            return Scale(bottom, bottom + cells * unit, cells, False, ticks)
-    return scale(low, high, cells, min(gap, 4), False, whole)
+    # A plot that would be over a third empty is better off with uneven ticks.
+    fitting = [
+        fitted
+        for unit, step in sorted(options)
+        if unit * (cells - 1) <= 1.5 * span and (fitted := _in_rows(low, high, cells, unit, step))
+    ]
+    if not fitting:
+        return scale(low, high, cells, gap, False, whole)
+    tightest = fitting[0].high - fitting[0].low
+    snug = (each for each in fitting if each.high - each.low <= 1.1 * tightest)
+    return max(snug, key=lambda each: len(each.ticks))
+
+
+def _in_rows(low: float, high: float, cells: int, unit: float, step: float) -> Scale | None:
+    """Rows centred on multiples of `unit`, if they hold the range and two ticks."""
+    first, last = floor(low / unit + 0.5), floor(high / unit + 0.5)
+    spare = cells - (last - first + 1)
+    # Spare rows are shared between the ends, but never take an axis across zero.
+    below = min(spare // 2, first) if low >= 0 else spare // 2
+    if high <= 0:
+        below = spare - min(spare // 2, -last)
+    bottom = (first - below - 0.5) * unit
+    top = bottom + cells * unit
+    ticks = _ticks(bottom, top, step) if spare >= 0 else ()
+    return Scale(bottom, top, cells, False, ticks) if len(ticks) > 1 else None
 
 
 def _round_steps(least: float) -> Iterator[float]:
@@ -102,8 +117,8 @@ def _ticks(low: float, high: float, step: float) -> tuple[tuple[float, str], ...
 
 def _log_ticks(low: float, high: float, gap: float) -> tuple[tuple[float, str], ...]:
     """As many of 1, 2, 5, 10… as fit, or nothing if the range holds fewer than two."""
-    stride = ceil(gap) if gap > 1 else 1
-    powers = range(floor(low / stride) * stride, min(ceil(high), 300) + 1, stride)
+    stride = max(ceil(gap), 1)
+    powers = range(floor(low / stride) * stride, ceil(high) + 1, stride)
     for digits in ((1, 2, 5), (1, 3), (1,)):
         places = [power + log10(digit) for power in powers for digit in digits]
         places = [place for place in places if low <= place <= high]

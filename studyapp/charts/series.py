@@ -10,7 +10,7 @@ from studyapp.charts.numbers import floats
 from studyapp.charts.palette import Colour, Palette, marker, mix, texture
 from studyapp.lab.pictures import Band, Histogram, Layer, Line, Regions, Rule, Scatter
 
-_DASHES = ("1100", "100", "11111000", "11100100")  # Which dots along a line are drawn.
+_DASHES = ("111100", "100", "1111111100", "11100100")  # Which dots along a line are drawn.
 _FEW_POINTS = 40  # With more than this, a scatter's markers are smaller.
 
 
@@ -118,7 +118,7 @@ def _sample(layer: Layer, look: Look) -> str:
 def _dash_sample(dashes: str) -> str:
     return "".join(
         braille((x, 1) for x in (0, 1) if dashes[(start + x) % len(dashes)] == "1")
-        for start in (0, 2, 4)
+        for start in (2, 4, 6)
     )
 
 

@@ -9,6 +9,7 @@ def job(file):                                         # In the worker:
         load_solver(file).problems[...]
 """
 
+import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -22,8 +23,10 @@ from studyapp.lab.importer import import_from_sources
 from studyapp.lab.solver import Solver
 from studyapp.lab.trust import code_digest, digest_of, read_sources
 from studyapp.paths import BUNDLED_SOLVERS
-from studyapp.text import clean
+from studyapp.text import clean, read_text
 from studyapp.worker.serve import explain
+
+_DOCSTRING = re.compile(r'^r?"""(.*?)"""', re.MULTILINE | re.DOTALL)
 
 
 class Untrusted(StudyError):
@@ -66,6 +69,12 @@ def solver_path(link: str, deck: Deck | None = None) -> Path:
     if name not in paths:
         raise unknown_name("solver", name, list(paths))
     return paths[name]
+
+
+def solver_prose(path: Path) -> list[str]:
+    """The paragraphs of a solver's opening docstring, read without running or parsing it."""
+    found = _DOCSTRING.search(read_text(path))
+    return [" ".join(part.split()) for part in found[1].strip().split("\n\n")] if found else [""]
 
 
 def all_solvers(decks: Iterable[Deck]) -> list[tuple[Deck | None, str]]:
@@ -122,9 +131,6 @@ class SolverError(StudyError):
     def __init__(self, file: str, line: int, cause: str) -> None:
         super().__init__(f"{file}:{line}: {cause}")
         self.file, self.line, self.cause = file, line, cause
-
-    def __reduce__(self) -> tuple[type["SolverError"], tuple[str, int, str]]:
-        return type(self), (self.file, self.line, self.cause)
 
 
 @contextmanager

@@ -1,14 +1,15 @@
 """Running solvers, as jobs for a worker."""
 
 from collections.abc import Generator, Iterator, Mapping
+from math import isfinite
 from typing import Any
 
-from studyapp.errors import unknown_name
+from studyapp.errors import StudyError, unknown_name
 from studyapp.lab.catalogue import SolverError, SolverFile, load_solver, located_errors
 from studyapp.lab.events import Conclusion, Frame, Verdict
-from studyapp.lab.knobs import KnobValue
+from studyapp.lab.knobs import Integer, Knob, KnobValue, OneOf, Real
 from studyapp.lab.settings import settings_for
-from studyapp.lab.solver import Solver
+from studyapp.lab.solver import Claim, Control, Solver
 from studyapp.lab.wire import encode
 
 
@@ -16,7 +17,30 @@ def describe(file: list[str]) -> Any:
     """The solver's title, knobs, claims and controls."""
     found = SolverFile(*file)
     with located_errors(found):
-        return encode(load_solver(found))
+        solver = load_solver(found)
+        _check_declarations(solver)
+        return encode(solver)
+
+
+def _check_declarations(solver: Solver) -> None:
+    expected = (
+        (solver.knobs, Knob, "an Integer, Real, OneOf or Switch"),
+        (solver.claims, Claim, "a Claim"),
+        (solver.controls, Control, "a Control"),
+    )
+    for declared, kind, wanted in expected:
+        for name, value in declared.items():
+            if not isinstance(value, kind):
+                raise TypeError(f"'{name}' must be {wanted}")
+    for name, knob in solver.knobs.items():
+        if isinstance(knob, Integer | Real) and not isfinite(knob.high - knob.low):
+            raise ValueError(f"knob '{name}' needs finite bounds")
+        if isinstance(knob, OneOf) and not all(isinstance(each, str) for each in knob.options):
+            raise TypeError(f"the options of knob '{name}' must be strings")
+    try:
+        settings_for(solver, {})
+    except StudyError as error:
+        raise ValueError(f"{error}, so change its default") from error
 
 
 def run(file: list[str], seed: int, changes: Mapping[str, KnobValue]) -> Iterator[Any]:

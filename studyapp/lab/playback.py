@@ -1,6 +1,7 @@
 """Slows a run down to a pace that the eye can follow."""
 
 import asyncio
+from asyncio import sleep
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from time import monotonic
@@ -42,7 +43,7 @@ async def paced(
                 await arrived.wait()
                 continue
             if is_watched(waiting[0]):
-                await asyncio.sleep(due - monotonic())
+                await sleep(due - monotonic())
                 now = monotonic()
                 end = end or now + DURATION
                 left = sum(map(is_watched, waiting))

@@ -93,6 +93,7 @@ def turned(knob: Knob, value: KnobValue, direction: int) -> KnobValue:
     """The next stop up (+1) or down (−1). Names and switches go round; numbers stop at the end."""
     values = stops(knob)
     if isinstance(knob, Switch | OneOf):
-        return values[(values.index(value) + direction) % len(values)]
+        place = values.index(value) if value in values else 0
+        return values[(place + direction) % len(values)]
     beyond = (stop for stop in values[::direction] if (float(stop) - float(value)) * direction > 0)
     return next(beyond, value)

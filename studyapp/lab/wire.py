@@ -1,13 +1,14 @@
 """A solver's declarations and events as strict JSON, and back again."""
 
-from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import Field, fields, is_dataclass
 from math import isfinite, nan
+from numbers import Real
 from typing import Any, get_args
 
 from studyapp.lab.events import Conclusion, Frame, Verdict
 from studyapp.lab.knobs import Knob
-from studyapp.lab.pictures import Band, Layer, Line, Picture, Scatter
+from studyapp.lab.pictures import Band, Layer, Line, Picture, Plot, Scatter
 from studyapp.lab.solver import Claim, Control, Solver
 from studyapp.text import clean
 
@@ -21,7 +22,6 @@ _TYPES = {
 _ARRAYS = {"x", "y", "low", "high", "weights", "values", "classes", "x_range", "y_range"}
 _NAMED_ARRAYS = {"series", "marks"}
 _NAMED = {"knobs", "claims", "controls", *_NAMED_ARRAYS}  # Their keys are the author's.
-_WORDS = {"title", "label", "x_label", "y_label", "value_label", "body", "text", "name"}
 _TWO_DIMENSIONS = {("line", "y"), ("regions", "classes"), ("grid", "values")}
 
 
@@ -30,7 +30,7 @@ def encode(value: Any) -> Any:
     if is_dataclass(value):
         kind = type(value).__name__.lower()
         parts = {
-            field.name: _encode_field(kind, field.name, getattr(value, field.name))
+            field.name: _encode_field(kind, field, getattr(value, field.name))
             for field in fields(value)
             if field.init
         }
@@ -54,9 +54,9 @@ def decode(data: Any) -> Any:
         return [decode(item) for item in data]
     if not isinstance(data, dict):
         return data
-    parts = {}
+    parts: dict[str, Any] = {}
     for name, value in data.items():
-        if name in _NAMED and value:
+        if name in _NAMED and value is not None:
             parts[name] = {key: decode(item) for key, item in value.items()}
         elif name in ("measured", "expected", "tolerance") and value is None:
             parts[name] = nan
@@ -65,17 +65,29 @@ def decode(data: Any) -> Any:
     return _TYPES[parts.pop("type")](**parts)
 
 
-def _encode_field(kind: str, name: str, value: Any) -> Any:
-    if name in _WORDS:
+def _encode_field(kind: str, field: Field[Any], value: Any) -> Any:
+    """The value as the type that the field declares, which is what the interface relies on."""
+    name = field.name
+    if value is None and field.default is None:
+        return None
+    if field.type in (str, "str"):
         return clean(str(value))
-    if value is None or kind in ("integer", "real"):
-        return encode(value)
+    if field.type in (Sequence[str], "Sequence[str]"):
+        return [clean(str(item)) for item in value]
+    if field.type in (int, "int", float):
+        return encode(float(value) if field.type is float else int(value))
+    if name == "rows":
+        return [[_table_cell(cell) for cell in row] for row in value]
     if name in _NAMED_ARRAYS:
         return {clean(str(key)): _array(f"{name}[{key!r}]", row, 1) for key, row in value.items()}
     if name in _ARRAYS:
         dimensions = 0 if kind == "rule" else 2 if (kind, name) in _TWO_DIMENSIONS else 1
         return _array(f"{kind.capitalize()}.{name}", value, dimensions)
     return encode(value)
+
+
+def _table_cell(cell: object) -> Any:
+    return encode(cell if isinstance(cell, Real) and not isinstance(cell, bool) else str(cell))
 
 
 def _array(name: str, value: Any, dimensions: int) -> Any:
@@ -100,7 +112,7 @@ def _check(value: Any, parts: dict[str, Any]) -> None:
     """Catches what would otherwise be drawn wrongly, or not at all."""
     if isinstance(value, Frame) and not isinstance(value.picture, Picture):
         raise TypeError("a Frame needs a Plot, Bars, Grid, Table or Text")
-    if not all(isinstance(layer, Layer) for layer in getattr(value, "layers", ())):
+    if isinstance(value, Plot) and not all(isinstance(each, Layer) for each in value.layers):
         raise TypeError("a Plot's layers are Line, Band, Scatter, Rule, Histogram or Regions")
     along: dict[str, Any] = {}
     if isinstance(value, Line | Band | Scatter):

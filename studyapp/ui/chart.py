@@ -5,7 +5,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from studyapp.charts import DARK, LIGHT, PLAIN, Palette, draw
-from studyapp.lab.pictures import Picture
+from studyapp.lab.pictures import Picture, Table, Text
 
 
 class Chart(Widget):
@@ -48,4 +48,6 @@ class Chart(Widget):
         text = draw(self.picture, width, height, self._palette())
         segments = Segment.apply_style(text.render(self.app.console), self.rich_style)
         strips = [Strip(line, width) for line in Segment.split_lines(segments)]
-        return [Strip.blank(width, self.rich_style)] * ((height - len(strips)) // 2) + strips
+        # Words start at the top, so that they hold still as rows are added.
+        above = 0 if isinstance(self.picture, Table | Text) else (height - len(strips)) // 2
+        return [Strip.blank(width, self.rich_style)] * above + strips

@@ -2,8 +2,10 @@
 
 import json
 import os
+import sys
 from collections.abc import Iterator
 from importlib import import_module
+from io import StringIO
 from pkgutil import resolve_name
 from typing import Any, BinaryIO
 
@@ -28,6 +30,7 @@ class _Server:
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         if request["do"] != "next":
             self._items = iter(())  # Dropping an unfinished generator closes it.
+            sys.stdin = StringIO()  # Afresh, since exit() closes it.
         match request["do"]:
             case "import":
                 for module in request["modules"]:

@@ -4,13 +4,14 @@ import asyncio
 from collections.abc import Callable, Mapping
 from contextlib import aclosing
 from enum import Enum, auto
+from pathlib import Path
 
 from textual.widget import Widget
 
 from studyapp.deck.model import Deck
 from studyapp.errors import StudyError
 from studyapp.lab import runner
-from studyapp.lab.catalogue import Untrusted, find_solver, split_link
+from studyapp.lab.catalogue import Untrusted, find_solver, solver_prose, split_link
 from studyapp.lab.events import Frame, Verdict
 from studyapp.lab.knobs import KnobValue
 from studyapp.lab.pictures import Picture
@@ -43,6 +44,7 @@ class Experiment:
         self.solver: Solver | None = None
         self.settings: dict[str, KnobValue] = {}
         self.results = runner.Results()
+        self.prose: list[str] = []
         self.error = ""
         self.chosen_picture = ""  # In place of the claim's own.
 
@@ -75,7 +77,8 @@ class Experiment:
         self.stop()
         self.results, self.settings = runner.Results(), dict(changes or {})
         self._enter(Stage.LOADING)
-        self._owner.run_worker(self._run, group="experiment")
+        # A function, since a coroutine that is cancelled before it starts would warn.
+        self._owner.run_worker(self._run, group="experiment")  # type: ignore[arg-type]
 
     def stop(self) -> None:
         self._owner.workers.cancel_group(self._owner, "experiment")
@@ -90,12 +93,12 @@ class Experiment:
         app = app_of(self._owner)
         try:
             file = find_solver(self.name, self.deck, app.library.decks.is_trusted)
+            self.prose = solver_prose(Path(file.path))
             await app.worker.warm()
             self.solver = solver = await runner.describe(app.worker, file)
             self.claim_id = runner.leading_claim(solver, self.claim_id)
-            # The source may have been edited since these were set.
-            kept = {name: value for name, value in self.settings.items() if name in solver.knobs}
-            self.settings = settings_for(solver, kept)
+            changes, self.settings = self.settings, {}  # Values that are refused must not stick.
+            self.settings = settings_for(solver, changes)
             self._enter(Stage.RUNNING)
             events = runner.run(app.worker, file, self.seed, self.settings)
             async with aclosing(paced(events, lambda name: name == self.picture_name)) as slowed:

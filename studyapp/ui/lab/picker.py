@@ -1,6 +1,5 @@
 """A list of every solver, to open any of them in the lab."""
 
-import re
 from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
@@ -9,12 +8,10 @@ from textual.content import Content
 from textual.widgets import Input, OptionList
 
 from studyapp.deck.model import Deck
-from studyapp.lab.catalogue import solver_paths
-from studyapp.text import clean, read_text
+from studyapp.lab.catalogue import solver_paths, solver_prose
+from studyapp.text import clean
 from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
 from studyapp.ui.lab.screen import LabScreen
-
-_FIRST_DOC_LINE = re.compile(r'^r?"""\s*(.*?)(?:"""|$)', re.MULTILINE)
 
 
 class _Entry(NamedTuple):
@@ -28,12 +25,8 @@ class _Entry(NamedTuple):
 
 
 def _entries(deck: Deck | None) -> list[_Entry]:
-    """Solvers are described by their docstrings, so that listing them imports none."""
-    entries = []
-    for name, path in solver_paths(deck).items():
-        opening = _FIRST_DOC_LINE.search(read_text(path))
-        entries.append(_Entry(deck.name if deck else "", name, opening[1] if opening else ""))
-    return entries
+    paths = solver_paths(deck).items()
+    return [_Entry(deck.name if deck else "", name, solver_prose(path)[0]) for name, path in paths]
 
 
 class SolverPicker(Page[None]):
@@ -77,7 +70,7 @@ class SolverPicker(Page[None]):
             with reporting(self):
                 self._all += _entries(deck)
         self._narrow("")
-        self.run_worker(app.worker.warm)
+        app.run_worker(app.worker.warm())
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self._narrow(event.value)

@@ -20,7 +20,7 @@ _USUAL_VERDICT, _USUAL_CONCLUSION = 60, 170  # Characters kept free, so the pict
 
 def sign(verdict: Verdict | None) -> Content:
     if verdict is None:
-        return Content.styled("·", "$text-muted")
+        return Content.styled("·", "$foreground-muted")
     if verdict.holds:
         return Content.styled("✓", "bold $text-success")
     return Content.styled("✗", "bold $text-error")
@@ -79,17 +79,17 @@ class RunView(Widget):
                 heading = ("The solver did not finish\n\n", "bold $text-error")
                 return Content.assemble(heading, clean(experiment.error))
             case Stage.LOADING:
-                return Content.styled("Starting…", "$text-muted")
+                return Content.styled("Starting…", "$foreground-muted")
             case Stage.RUNNING:
-                return Content.styled("Training…", "$text-muted")
-        return Content.styled("This run drew no picture.", "$text-muted")
+                return Content.styled("Training…", "$foreground-muted")
+        return Content.styled("This run drew no picture.", "$foreground-muted")
 
     def _outcome_for(self, experiment: Experiment, spare: int) -> tuple[Content, int]:
         """The verdict, then the caveat and conclusion as far as there is room, and their rows."""
         done = experiment.stage is Stage.DONE
         lines = [_verdict_line(experiment) if done else Content()]
         if experiment.stage is Stage.RUNNING and experiment.picture:
-            lines = [Content.styled("Training…", "$text-muted")]
+            lines = [Content.styled("Training…", "$foreground-muted")]
         rows = self._rows(lines[0], _USUAL_VERDICT)
         if experiment.solver and experiment.solver.caveat:
             caveat = Content.styled(experiment.solver.caveat, "italic $text-warning")
@@ -97,7 +97,9 @@ class RunView(Widget):
                 caveat = caveat.truncate(max(self.size.width, 1), ellipsis=True)
             lines.append(caveat)
             rows += self._rows(caveat)
-        conclusion = Content.styled(experiment.results.conclusion if done else "", "$text-muted")
+        conclusion = Content.styled(
+            experiment.results.conclusion if done else "", "$foreground-muted"
+        )
         needed = self._rows(conclusion, _USUAL_CONCLUSION)
         self.hides_conclusion = spare - rows - needed < _GOOD_CHART
         if not self.hides_conclusion:
@@ -132,4 +134,6 @@ def run_title(experiment: Experiment, prefix: str, width: int) -> Content:
     name = clean(experiment.name)
     room = max(width - len(seed), 8)
     title = Content(prefix + name if len(prefix + name) <= room else name)
-    return Content.assemble(title.truncate(room, ellipsis=True), (seed, "not bold $text-muted"))
+    return Content.assemble(
+        title.truncate(room, ellipsis=True), (seed, "not bold $foreground-muted")
+    )

@@ -42,6 +42,7 @@ class LabScreen(Page[None]):
     LabScreen #knobs { height: auto; }
     LabScreen #about-knob { color: $text-muted; min-height: 3; }
     LabScreen.-wide #about-knob { margin-top: 1; }
+    LabScreen #about { min-height: 5; color: $text-muted; }
     LabScreen #note { height: 2; padding: 0 2; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -96,13 +97,15 @@ class LabScreen(Page[None]):
                     yield Static(id="about-knob")
                 yield Static(id="claims", classes="panel")
                 yield Static(id="controls", classes="panel")
+                with VerticalScroll(id="about", classes="panel", can_focus=False):
+                    yield Static(id="prose")
             with Container(id="run", classes="panel"):
                 yield self._view
         yield Static(id="note")
         yield KeyBar()
 
     def on_mount(self) -> None:
-        for name in ("knobs", "claims", "controls"):
+        for name in ("knobs", "claims", "controls", "about"):
             self.query_one(f"#{name}").border_title = name.capitalize()
         self.experiment.start()
 
@@ -242,10 +245,11 @@ class LabScreen(Page[None]):
     def _update_side(self, solver: Solver) -> None:
         side = self.query_one("#side")
         width = max(side.scrollable_content_region.width - 4, 12)
-        knobs, sliders = list(solver.knobs.values()), side.size.height >= 26
+        knobs, tall = list(solver.knobs.values()), side.size.height >= 26
         contents = {
-            "dials": panels.knob_rows(solver, self._values, self._cursor, width, sliders),
+            "dials": panels.knob_rows(solver, self._values, self._cursor, width, tall),
             "about-knob": panels.knob_help(knobs[self._cursor % len(knobs)]) if knobs else "",
+            "prose": Content("\n\n".join(self.experiment.prose)),
             "claims": panels.claim_rows(solver, self.experiment, width),
             "controls": panels.control_rows(solver, self._control, width),
         }
@@ -253,6 +257,7 @@ class LabScreen(Page[None]):
             self.query_one(f"#{name}", Static).update(content)
         for name in ("knobs", "claims", "controls"):
             self.query_one(f"#{name}").display = bool(getattr(solver, name))
+        self.query_one("#about").display = tall and any(self.experiment.prose)
 
     def _note(self) -> Content:
         if self._turned:
@@ -262,5 +267,7 @@ class LabScreen(Page[None]):
             return Content.assemble((f"This should break {control.breaks}. ", "bold"), control.why)
         conclusion = self.experiment.results.conclusion if self._view.hides_conclusion else ""
         hint = "Choose a knob with ↑↓, turn it with ←→, and predict what will happen."
-        quiet = Content.styled(conclusion or (hint if self._solver.knobs else ""), "$text-muted")
+        quiet = Content.styled(
+            conclusion or (hint if self._solver.knobs else ""), "$foreground-muted"
+        )
         return self.predictions.report or quiet
