@@ -112,7 +112,7 @@ def run(rng: Generator, trees: int, features: int, data: str) -> Run:
     yield above("floor", measured[-1] / (variance / trees), 1.8)
     yield below("subsets-lower-rho", diverse_rho / max(rho, 1e-3), 2 / 3)
     yield Conclusion(
-        f"With ρ = {rho:.2f} and B = {trees}, the mean had variance {measured[-1]:.1f}; the "
+        f"With ρ = {rho:z.2f} and B = {trees}, the mean had variance {measured[-1]:.1f}; the "
         f"formula gives {formula[-1]:.1f}, and independent trees {variance / trees:.1f}."
     )
 
