@@ -66,10 +66,9 @@ class Canvas:
         """Writes as much as there is room for, and gives the column after it."""
         text = fit(text, self.width - x)
         for start, end, width in split_graphemes(text)[0]:
+            glyph = text[start:end].rstrip("\u200d")  # A joiner would swallow the next cell.
             for offset in range(width):
-                self._glyphs[x + offset, y] = Cell(
-                    "" if offset else text[start:end], colour, None, bold
-                )
+                self._glyphs[x + offset, y] = Cell("" if offset else glyph, colour, None, bold)
             x += width
         return x
 

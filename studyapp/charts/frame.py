@@ -11,6 +11,7 @@ from studyapp.charts.palette import Colour
 from studyapp.charts.scales import Scale
 
 _ROOMY = 16  # From this many rows, labels have rows to themselves.
+_TALL = 26  # From this many, a blank row sets the heading off.
 _GAP = 2
 
 
@@ -57,7 +58,7 @@ def draw_heading(canvas: Canvas, title: str, y_label: str = "", keys: Sequence[K
         for offset, cell in enumerate(each.sample):
             canvas.put(x + offset, y, cell)
         x = canvas.write(x + len(each.sample) + 1, y, each.label) + _GAP
-    return y + 1 if keys or y_label else y
+    return y + bool(keys or y_label) + (canvas.height >= _TALL)
 
 
 def x_axis_rows(canvas: Canvas) -> int:

@@ -32,7 +32,7 @@ def draw_grid(canvas: Canvas, grid: Grid) -> None:
     if not count or room < 1 or rows < 1:
         return
     across = min(room // count, _LARGEST_TILE[0])
-    down = min(rows // len(values), _LARGEST_TILE[1], max((across + 1) // 2, 1))
+    down = min(rows // len(values), _LARGEST_TILE[1], max((across + 1) // 2, 2))
     width, height = across * count or room, down * len(values) or rows
 
     if across and down:

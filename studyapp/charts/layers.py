@@ -13,7 +13,7 @@ from studyapp.charts.scales import extent
 from studyapp.charts.series import Look, point_size, region_wash, wash
 from studyapp.lab.pictures import Band, Histogram, Layer, Line, Regions, Rule, Scatter
 
-_FAINT, _POINT, _DASH, _SOLID, _TOP = range(5)  # Which dots win a cell.
+_FAINT, _DASH, _POINT, _SOLID, _TOP = range(5)  # Which dots win a cell.
 _MARKER_GAP = 12  # Columns between the markers on a line.
 
 

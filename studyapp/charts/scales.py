@@ -50,7 +50,7 @@ def scale(low: float, high: float, cells: int, gap: int, log: bool, whole: bool 
     first, last = (10**low, 10**high) if log else (low, high)
     least = (last - first) / max(cells - 1, 1) * gap
     for step in _round_steps(max(least, 1) if whole else least):
-        ticks = _ticks(first, last, step)
+        ticks = tuple(tick for tick in _ticks(first, last, step) if tick[0] > 0 or not log)
         widest = max((len(label) for _, label in ticks), default=0)
         if gap < 5 or step / least * gap >= widest + 2:  # Only labels side by side can collide.
             break

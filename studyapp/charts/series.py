@@ -39,11 +39,11 @@ def looks(layers: Sequence[Layer], palette: Palette) -> list[Look]:
     marked = _labels([*scatters, *lines])
     filled = _labels([layer for layer in solid if isinstance(layer, Band | Histogram)])
     coloured = _labels(solid)
-    if regions and set(coloured) & set(regions):
-        coloured = list(dict.fromkeys(regions + coloured))
+    if regions and (set(coloured) & set(regions) or len(coloured) != len(regions)):
+        coloured = regions  # What is not one of the classes must not look like one.
     elif len(faint) == 1 and len(coloured) > 1:  # A crowd of curves is only a backdrop.
         coloured = _labels([layer for layer in solid if layer is not faint[0]])
-    coloured += [label for label in dashed[1:] if label not in coloured]
+    coloured = coloured + [label for label in dashed[1:] if label not in coloured]
 
     def look(layer: Layer) -> Look:
         if isinstance(layer, Regions):
@@ -54,7 +54,7 @@ def looks(layers: Sequence[Layer], palette: Palette) -> list[Look]:
         if isinstance(layer, Band | Histogram):
             return Look(colour, filled.index(layer.label))
         if isinstance(layer, Scatter):
-            cloud = len(scatters) == 1 and not regions and _is_dense(layer)
+            cloud = len(scatters) == 1 and not (regions or palette.plain) and _is_dense(layer)
             return Look(colour, None if cloud else marked.index(layer.label))
         if isinstance(layer, Line) and layer.style == "faint":
             return Look(mix(palette.paper, colour, 0.7) if colour else palette.faint)

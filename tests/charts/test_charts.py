@@ -68,7 +68,7 @@ def test_theory_shows_through_a_line_that_matches_it():
 
 def test_points_have_weights_and_names():
     drawn = "".join(lines(plot(Scatter("", [0, 1, 2], [0, 1, 2], [1, 4, 9], ["a", "b", "c"]))))
-    assert "· a" in drawn and "• b" in drawn and "c ●" in drawn
+    assert "· a" in drawn and "• b" in drawn and "● c" in drawn
 
 
 def test_regions_have_row_zero_at_the_bottom_and_points_on_top():
