@@ -1,0 +1,139 @@
+"""`stats`: where the learner stands."""
+
+from collections.abc import Sequence
+
+import click
+
+from studyapp.cli.common import json_option, print_columns, print_json, report_findings
+from studyapp.library import Library
+from studyapp.schedule.clock import day_text, local_time
+from studyapp.stats import Report, activity, build_report, words
+from studyapp.stats.columns import columns
+from studyapp.stats.report import MONTH, YEAR
+from studyapp.text import counted
+
+_LISTED, _TOPICS_LISTED = 5, 20
+_BAR, _WEEKS = 20, 36
+
+
+@click.command("stats")
+@click.argument("deck", required=False)
+@json_option
+def stats_command(deck: str | None, as_json: bool) -> None:
+    """Show your progress, in one deck or in all."""
+    with Library.open() as library:
+        report = build_report(library, deck) if as_json else build_report(library, deck, _LISTED)
+        report_findings(library.decks.findings(*library.select(deck).decks))
+    if as_json:
+        print_json(_as_json(report))
+    else:
+        _print_report(report)
+
+
+def _as_json(report: Report) -> dict[str, object]:
+    periods = {"week": 7, "month": MONTH, "year": YEAR}
+    retention = {name: report.retention(days) for name, days in periods.items()}
+    return {
+        "today": day_text(report.today),
+        **{field: report.total(field) for field in ("cards", "seen", "mature", "suspended")},
+        "reviews": sum(day.reviews for day in report.days),
+        "mastery": report.mastery,
+        "streak": report.streak._asdict(),
+        "target": report.target,
+        "retention": {
+            name: {**each._asdict(), "share": each.share} for name, each in retention.items()
+        },
+        "load": report.load._asdict(),
+        "topics": [{**topic._asdict(), "mastery": topic.mastery} for topic in report.topics],
+        "days": [{**day._asdict(), "day": day_text(day.day)} for day in report.days],
+        "calibration": [band._asdict() for band in report.bands],
+        "tests": [
+            {
+                "title": test.title,
+                "started": local_time(test.started_at).isoformat(),
+                "questions": test.questions,
+                "score": test.score / test.questions,
+            }
+            for test in report.tests
+        ],
+        "backwards": [
+            {"card": card, "point": point, "solver": solver or None, "times": times}
+            for card, point, solver, times in report.backwards
+        ],
+        "leeches": [
+            {"card": card.id, "lapses": state.lapses, "solvers": card.solvers}
+            for card, state in report.leeches
+        ],
+    }
+
+
+def _print_report(report: Report) -> None:
+    print_columns(words.headlines(report))
+    _print_topics(report)
+    if not report.days and not report.tests:
+        click.echo("\nNo reviews yet; 'studyapp study' starts.")
+    if report.days:
+        calendar = activity.calendar(report.days, report.today, _WEEKS)
+        shades = (" ".join(activity.SHADES[shade] for shade in row) for row in calendar.weekdays)
+        rows = [("", calendar.months), *zip(activity.WEEKDAYS, shades, strict=True)]
+        _section(f"Calendar: {words.effort(report)}", rows)
+    if peak := max(report.load.days):
+        (bars,) = columns(report.load.days, height=1)
+        _section(f"Coming load: {words.coming(report)}", [("today", bars, f"peak {peak:,}")])
+    _section(
+        f"Recall: {words.accuracy(report)}",
+        [
+            (f"predicted {predicted:.0%}", f"actual {actual:.0%}", counted(reviews, "review"))
+            for reviews, predicted, actual in report.bands
+        ],
+    )
+    _section(
+        "Latest tests",
+        [
+            (f"{local_time(t.started_at):%Y-%m-%d}", f"{t.score / t.questions:4.0%}", t.title)
+            for t in report.tests[:_LISTED]
+        ],
+    )
+    _print_weak_spots(report)
+
+
+def _print_topics(report: Report) -> None:
+    several = len({topic.deck for topic in report.topics}) > 1
+    rows = [
+        (
+            f"{topic.deck}/{topic.name}" if several else topic.name,
+            ("█" * round(topic.mastery * _BAR)).ljust(_BAR, "·"),
+            words.percent(topic.mastery if topic.seen else None).rjust(4),
+            f"{topic.seen:,} of {topic.cards:,} seen",
+        )
+        for topic in report.topics[:_TOPICS_LISTED]
+    ]
+    _section("Mastery, weakest first", rows)
+    if more := report.topics[_TOPICS_LISTED:]:
+        click.echo(f"  … and {len(more):,} more; --json lists all")
+
+
+def _print_weak_spots(report: Report) -> None:
+    if report.backwards:
+        from studyapp.display.markdown import plain
+
+        _section(
+            "Most often stated backwards",
+            [
+                (f"{point.times}×", point.card_id, " ".join(plain(point.text).split()))
+                for point in report.backwards
+            ],
+        )
+    _section(
+        f"Leeches: {report.total('leeches'):,}",
+        [
+            (f"{state.lapses} lapses", card.id, ", ".join(card.solvers))
+            for card, state in report.leeches
+        ],
+    )
+
+
+def _section(title: str, rows: Sequence[Sequence[str]]) -> None:
+    if rows:
+        click.secho(f"\n{title}", bold=True)
+        print_columns([("", *row) for row in rows])

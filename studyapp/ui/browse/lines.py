@@ -1,0 +1,75 @@
+"""A card as a row of the list, and its history as a small table."""
+
+from collections.abc import Sequence
+
+from textual.content import Content
+
+from studyapp.schedule.clock import local_time, span_text
+from studyapp.schedule.memory import MemoryModel
+from studyapp.schedule.state import Event, Outcome, Rating, State
+from studyapp.store.rows import Entry
+from studyapp.text import counted
+from studyapp.ui.counts import COLOURS
+from studyapp.ui.rows import fitted, one_line
+
+_NEW, _LEARNING, _DUE = COLOURS
+_RATING_COLOURS = ("$text-error", "$text-warning", "$text-success", "$text-primary")
+_HAPPENINGS = {
+    "suspend": "suspended",
+    "unsuspend": "unsuspended",
+    "reset": "reset",
+    "pin": "added to study",
+    "reschedule": "rescheduled",
+}
+_DAY = 86_400
+_MOST_EVENTS = 200
+
+
+def card_line(entry: Entry, today: int, width: int) -> Content:
+    card, state = entry
+    topic_width = min(width // 6, 24)
+    leech = " leech" if state.is_leech else ""
+    question = Content.styled(one_line(card.question), "$text-muted" if state.suspended else "")
+    return Content.assemble(
+        fitted(question, width - topic_width - len(leech) - 13),
+        (leech, "$text-error"),
+        "  ",
+        fitted(Content.styled(card.topic, "$text-muted"), topic_width),
+        " ",
+        fitted(_standing(state, today), 10),
+    )
+
+
+def _standing(state: State, today: int) -> Content:
+    if state.suspended:
+        return Content.styled("suspended", "italic $text-accent")
+    if state.due_at is not None:
+        return Content.styled("learning", _LEARNING)
+    if state.due_day is None:
+        return Content.styled("new", _NEW)
+    if state.due_day <= today:
+        return Content.styled("due", _DUE)
+    return Content.styled(f"in {span_text((state.due_day - today) * _DAY)}", "$text-muted")
+
+
+def history_text(state: State, log: Sequence[Event], model: MemoryModel, today: int) -> Content:
+    """The memory as it stands, and then the events, newest first."""
+    if not log:
+        return Content.styled("Not studied yet.", "$text-muted")
+    lines = [Content(f"{counted(state.reviews, 'review')}, {counted(state.lapses, 'lapse')}")]
+    if state.stability and state.last_day:
+        recall = model.recall(state.stability, today - state.last_day)
+        lines.append(Content(f"recall {recall:.0%}, stability {span_text(state.stability * _DAY)}"))
+    lines += map(_event_line, reversed(log[-_MOST_EVENTS:]))
+    if earlier := log[:-_MOST_EVENTS]:
+        lines.append(Content.styled(f"… and {len(earlier):,} earlier", "$text-muted"))
+    return Content("\n").join(lines)
+
+
+def _event_line(event: Event) -> Content:
+    when = (f"{local_time(event.at):%Y-%m-%d}  ", "$text-muted")
+    if event.rating is None:
+        return Content.assemble(when, _HAPPENINGS[event.kind])
+    rating = (Rating(event.rating).name.title().ljust(6), _RATING_COLOURS[event.rating - 1])
+    wait = span_text(Outcome(event.phase, event.step, event.wait).seconds)
+    return Content.assemble(when, rating, ("→ ", "$text-muted"), wait)

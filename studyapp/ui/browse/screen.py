@@ -1,0 +1,245 @@
+"""The Browse screen: a search box, the cards that match, and the chosen one."""
+
+import asyncio
+from functools import lru_cache, partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+from textual.content import Content
+from textual.timer import Timer
+from textual.widgets import Input, Static
+from textual.worker import get_current_worker
+
+from studyapp.schedule.state import EventKind
+from studyapp.store import browsing, cards
+from studyapp.store.events import Receipt
+from studyapp.store.rows import Entry
+from studyapp.store.selection import MAX_SEARCH_CHARACTERS
+from studyapp.text import clean, counted
+from studyapp.ui import card_actions
+from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
+from studyapp.ui.browse.filters import KEYS, Filters, Picker
+from studyapp.ui.browse.lines import card_line
+from studyapp.ui.browse.preview import Preview
+from studyapp.ui.rows import Rows
+
+_ROWS_KEPT = 256
+_PREVIEW_DELAY = 0.05  # Seconds: a held arrow key moves faster than cards can be laid out.
+
+
+class BrowseScreen(Page[None]):
+    HELP = """Type to find the cards that hold every word, then go down to the list, where the
+    letter keys work. Tab goes on to the card and its history, to scroll them."""
+    AUTO_FOCUS = "#search"
+    DEFAULT_CSS = """
+    BrowseScreen #search:focus { background-tint: transparent; }
+    BrowseScreen #list { height: 1fr; }
+    BrowseScreen #nothing {
+        display: none; dock: top; padding: 1; text-align: center; color: $text-muted;
+    }
+    BrowseScreen.-narrow Preview { height: 40%; layout: horizontal; }
+    BrowseScreen.-narrow #history { width: 32; }
+    BrowseScreen.-narrow .-enlarged Preview { height: 1fr; }
+    BrowseScreen.-narrow .-enlarged #list { height: 3; }
+    BrowseScreen.-wide #columns { layout: horizontal; }
+    BrowseScreen.-wide #list { width: 3fr; }
+    BrowseScreen.-wide Preview { width: 2fr; }
+    BrowseScreen.-wide #history { height: 35%; }
+    BrowseScreen.-wide .-enlarged Preview { width: 6fr; }
+    """
+    # These must outrank the app's rule for panels, which no default style does.
+    CSS = """
+    BrowseScreen .panel:focus-within { border: round $primary; }
+    BrowseScreen #list { padding: 0; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "to_list", "Cards and filters", tooltip="Go from the search to the list"),
+        Binding("slash", "to_search", "Search"),
+        Binding("enter", "enlarge", "Give the card more room, or less", show=False),
+        Binding("s", "suspend", "Suspend", tooltip="Suspend the card"),
+        Binding("s", "unsuspend", "Unsuspend", tooltip="Bring a suspended card back"),
+        Binding("r", "reset", "Reset", tooltip="Make the card new again"),
+        Binding("e", "edit", "Edit", tooltip="Edit the card in $EDITOR"),
+        Binding("l", "lab", "Lab", tooltip="Open the card's lab"),
+        Binding("m", "media", "Open the card's images and sounds", show=False),
+        Binding("u", "undo", "Undo"),
+        *(
+            Binding(key, f"filter('{name}')", f"Choose the {name}", show=False)
+            for name, key in KEYS.items()
+        ),
+        Binding("x", "clear", "Clear the search and the filters", show=False),
+        Binding("escape,q", "dismiss", "Back"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._library = app_of(self).library
+        self._search = Input(
+            placeholder="Words from a question, an answer or a tag",
+            id="search",
+            classes="panel",
+            max_length=MAX_SEARCH_CHARACTERS,
+        )
+        self._filters = Filters(self._library)
+        self._search.border_title = "Search"
+        self.rows = Rows(self._line)
+        self._entry = lru_cache(_ROWS_KEPT)(self._fetch)
+        self._done: list[tuple[int, Receipt]] = []  # With each, its card's key.
+        self._preview_timer: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (TitleBar("browse"), self._search, self._filters)
+        with Container(id="columns"):
+            with Container(id="list", classes="panel") as box:
+                box.border_title = "Cards"
+                yield Static("No cards match. In the list, x clears the filters.", id="nothing")
+                yield self.rows
+            yield Preview()
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._find()
+
+    @property
+    def entry(self) -> Entry | None:
+        return None if self.rows.current is None else self._entry(self.rows.current)
+
+    def _fetch(self, key: int) -> Entry | None:
+        return next(iter(cards.entries_by_key(self._library.database, [key])), None)
+
+    def _line(self, key: int, width: int) -> Content:
+        if entry := self._entry(key):
+            return card_line(entry, self._library.clock.now().day, width)
+        return Content.styled("No longer in its deck", "$text-muted")
+
+    def _find(self, keep: int | None = None) -> None:
+        """Starts a search, abandoning any other. The cursor goes to the card `keep`, if found."""
+        self.run_worker(partial(self._run_search, keep), group="search", exclusive=True)
+
+    async def _run_search(self, keep: int | None) -> None:
+        worker, library = get_current_worker(), self._library
+        query, today = self._filters.query_for(clean(self._search.value)), library.clock.now().day
+        with reporting(self):
+            keys = await asyncio.to_thread(
+                browsing.search, library.folder, query, today, lambda: worker.is_cancelled
+            )
+            if keys is not None:
+                self._entry.cache_clear()
+                self.rows.show(keys, keys.index(keep) if keep and keep in keys else 0)
+                self.query_one("#nothing").display = not keys
+                found = Content.styled(counted(len(keys), "card"), "$text-muted")
+                self.query_one(TitleBar).show(status=found)
+
+    def on_input_changed(self) -> None:
+        self._find()
+
+    def on_input_submitted(self) -> None:
+        self.action_to_list()
+
+    def on_rows_moved(self) -> None:
+        if self._preview_timer:
+            self._preview_timer.stop()
+        self._preview_timer = self.set_timer(_PREVIEW_DELAY, self._show_card)
+
+    def _show_card(self) -> None:
+        with reporting(self):
+            self.query_one(Preview).show(self.entry)
+        place = f"{self.rows.cursor + 1:,} of {len(self.rows.items):,}"
+        self.query_one("#list").border_subtitle = place if self.rows.items else ""
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        entry = self.entry
+        match action:
+            case "to_list":
+                return self.focused is self._search
+            case "suspend" | "unsuspend":
+                return entry is not None and bool(entry.state.suspended) == (action == "unsuspend")
+            case "reset":
+                return entry is not None and entry.state.stability is not None
+            case "edit":
+                return entry is not None
+            case "lab":
+                return bool(entry and entry.card.solvers)
+            case "media":
+                return bool(entry and card_actions.media_of(entry.card))
+            case "undo":
+                return bool(self._done)
+        return True
+
+    def action_to_list(self) -> None:
+        self.set_focus(self.rows)
+
+    def action_to_search(self) -> None:
+        self.set_focus(self._search)
+
+    def action_enlarge(self) -> None:
+        self.query_one("#columns").toggle_class("-enlarged")
+
+    def action_filter(self, name: str) -> None:
+        def chosen(value: str | None) -> None:
+            if value is not None:
+                self._filters.choose(name, value)
+                self._find()
+
+        picker = Picker(name, self._filters.choices(name), self._filters.values[name])
+        self.app.push_screen(picker, chosen)
+
+    def action_clear(self) -> None:
+        self._filters.clear()
+        with self.prevent(Input.Changed):
+            self._search.clear()
+        self._find(keep=self.rows.current)
+
+    def action_suspend(self) -> None:
+        self._mark("suspend")
+
+    def action_unsuspend(self) -> None:
+        self._mark("unsuspend")
+
+    def action_reset(self) -> None:
+        if self._mark("reset"):
+            self.notify("The card is new again. Press u to undo.")
+
+    def _mark(self, kind: EventKind) -> bool:
+        """Says whether it was saved. The card stays listed, even if it no longer matches."""
+        assert self.entry and self.rows.current
+        library = self._library
+        with reporting(self):
+            (receipt,) = library.progress.mark([self.entry.card.id], kind, library.clock.now())
+            self._done.append((self.rows.current, receipt))
+            self._changed(self.rows.current)
+            return True
+        return False
+
+    def action_undo(self) -> None:
+        key, receipt = self._done[-1]
+        with reporting(self):
+            self._library.progress.undo(receipt)
+            self._done.pop()
+            self._changed(key)
+            self.notify(f"Undid the last change to {receipt.card_id}.")
+
+    def _changed(self, key: int) -> None:
+        self._entry.cache_clear()
+        keys = self.rows.items
+        self.rows.move_to(keys.index(key) if key in keys else self.rows.cursor)
+
+    def action_edit(self) -> None:
+        assert self.entry
+        card_actions.edit(self, self.entry.card)
+        self._entry.cache_clear()
+        self._find(keep=self.rows.current)
+
+    def action_media(self) -> None:
+        assert self.entry
+        card_actions.open_media(self, self.entry.card)
+
+    def action_lab(self) -> None:
+        from studyapp.ui.lab import LabScreen
+
+        assert self.entry
+        with reporting(self):
+            self.app.push_screen(LabScreen(self.entry.card.deck, self.entry.card.solvers))

@@ -1,0 +1,43 @@
+"""A topic, a backwards point or a leech, as one line of a list."""
+
+from textual.content import Content
+
+from studyapp.stats.mastery import Topic
+from studyapp.stats.words import percent
+from studyapp.store.answers import BackwardsPoint
+from studyapp.store.rows import Entry
+from studyapp.ui.rows import fitted, one_line
+
+_SEEN_WIDTH = 14
+
+
+def topic_line(topic: Topic, width: int, *, with_deck: bool) -> Content:
+    name = Content.assemble((f"{topic.deck} › " if with_deck else "", "$text-muted"), topic.title)
+    cells = max((width - _SEEN_WIDTH) // 3, 1)
+    filled = round(topic.mastery * cells)
+    colour = "success" if topic.mastery >= 0.8 else "warning" if topic.mastery >= 0.5 else "error"
+    seen = f"{topic.seen:,}/{topic.cards:,}" if topic.cards else "suspended"
+    return Content.assemble(
+        fitted(name, width - cells - _SEEN_WIDTH - 6),
+        " ",
+        ("━" * filled, f"$text-{colour}"),
+        ("─" * (cells - filled), "$border-blurred"),
+        (percent(topic.mastery if topic.seen else None).rjust(5), "bold"),
+        (seen.rjust(_SEEN_WIDTH), "$text-muted"),
+    )
+
+
+def backwards_line(point: BackwardsPoint, width: int) -> Content:
+    return _counted_line(point.times, point.text, bool(point.solver), width)
+
+
+def leech_line(entry: Entry, width: int) -> Content:
+    return _counted_line(entry.state.lapses, entry.card.question, bool(entry.card.solvers), width)
+
+
+def _counted_line(times: int, markdown: str, has_lab: bool, width: int) -> Content:
+    return Content.assemble(
+        (f"{times:>3}× ", "bold $text-error"),
+        fitted(Content(one_line(markdown)), width - 9),
+        (" lab" if has_lab else "    ", "$text-accent"),
+    )

@@ -1,0 +1,192 @@
+"""The Settings screen. Each change is checked and saved as it is made."""
+
+import re
+from contextlib import suppress
+from typing import ClassVar, NamedTuple
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.events import DescendantFocus
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Input, Label, Static
+
+from studyapp.errors import StudyError
+from studyapp.settings import FILE_NAME, RANGES, THEMES
+from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
+
+
+class _About(NamedTuple):
+    label: str
+    text: str
+
+
+_ABOUT = {
+    "retention": _About(
+        "Target retention",
+        "A card comes back when your chance of recalling it falls to this. Above 0.9 the number of"
+        " reviews climbs steeply. It applies from each card's next review.",
+    ),
+    "new_per_day": _About(
+        "New cards a day", "For each deck. A deck with an exam date follows its plan instead."
+    ),
+    "reviews_per_day": _About(
+        "Reviews a day", "For each deck. Any more wait, and the most urgent are served first."
+    ),
+    "day_starts_at": _About(
+        "Hour the day turns", "Local time. Study before this hour belongs to the day before."
+    ),
+    "theme": _About("Theme", "Ctrl+T switches it on any screen."),
+    "typed_answers": _About(
+        "Typed answers", "Type your answer and have it marked, rather than only reveal it."
+    ),
+    "auto_solve": _About(
+        "Solvers start by themselves", "Run a card's solver as soon as its answer is revealed."
+    ),
+}
+_GROUPED = r"\d{1,3}(,\d{3})+"  # As in 1,000.
+_ON_OR_OFF: dict[object, str] = {True: "on", False: "off"}
+
+
+class _Choice(Widget, can_focus=True):
+    """A few values side by side, one of them marked."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("space,enter,left,right", "next", "Change")]
+    ALLOW_SELECT = False
+
+    class Wanted(Message):
+        def __init__(self, key: str, value: object) -> None:
+            super().__init__()
+            self.key, self.value = key, value
+
+    def __init__(self, key: str, names: dict[object, str]) -> None:
+        super().__init__(id=key)
+        self._key, self._names = key, names
+
+    @property
+    def _value(self) -> object:
+        return getattr(app_of(self).library.settings, self._key)
+
+    def render(self) -> Content:
+        return Content("").join(
+            Content.styled(f"● {name:<7}", "bold $text-primary")
+            if value == self._value
+            else Content.styled(f"○ {name:<7}", "$text-muted")
+            for value, name in self._names.items()
+        )
+
+    def action_next(self) -> None:
+        values = list(self._names)
+        following = values[(values.index(self._value) + 1) % len(values)]
+        self.post_message(self.Wanted(self._key, following))
+
+    def on_click(self) -> None:
+        self.action_next()
+
+
+def _number(typed: str, key: str) -> object:
+    """As typed, if it is not a number, so that the error can quote it."""
+    with suppress(ValueError):
+        if key != "retention":
+            return int(typed.replace(",", "") if re.fullmatch(_GROUPED, typed) else typed)
+        share = float(typed.removesuffix("%").replace(",", "."))
+        return round(share / 100, 6) if typed.endswith("%") or 70 <= share < 100 else share
+    return typed
+
+
+class SettingsScreen(Page[None]):
+    HELP = """A change is saved when you press Enter or move on. The same settings are in one TOML
+    file, under the names shown beside them."""
+    AUTO_FOCUS = "Input"
+    DEFAULT_CSS = """
+    SettingsScreen { align: center middle; }
+    SettingsScreen .panel { width: 78; max-width: 100%; }
+    SettingsScreen #fields { height: auto; max-height: 70%; }
+    SettingsScreen Horizontal { height: 1; margin-bottom: 1; }
+    SettingsScreen Horizontal:last-child { margin-bottom: 0; }
+    SettingsScreen Label { width: 31; padding-left: 1; }
+    SettingsScreen Horizontal:focus-within Label { text-style: bold reverse; color: $text-primary; }
+    SettingsScreen Input, SettingsScreen _Choice { width: 20; margin-left: 2; }
+    SettingsScreen Input { background: $panel; }
+    SettingsScreen .key { width: 1fr; text-align: right; color: $text-muted; }
+    SettingsScreen #about { height: 5; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "move(1)", "Move", key_display="↑↓", priority=True),
+        Binding("up", "move(-1)", show=False, priority=True),
+        Binding("escape,q", "leave", "Back"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._library = app_of(self).library
+        self._about = Static(id="about", classes="panel")
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar("settings")
+        with VerticalScroll(id="fields", classes="panel", can_focus=False) as fields:
+            fields.border_title = "Settings"
+            fields.border_subtitle = Content(str(self._library.folder / FILE_NAME))
+            for key, about in _ABOUT.items():
+                yield Horizontal(Label(about.label), self._field(key), Static(key, classes="key"))
+        yield self._about
+        yield KeyBar()
+
+    def _field(self, key: str) -> Widget:
+        if key in RANGES:
+            return Input(self._saved_text(key), id=key, compact=True, max_length=12)
+        return _Choice(key, {name: name for name in THEMES} if key == "theme" else _ON_OR_OFF)
+
+    def _saved_text(self, key: str) -> str:
+        return str(getattr(self._library.settings, key))
+
+    def on_descendant_focus(self, event: DescendantFocus) -> None:
+        self._explain(str(event.widget.id))
+
+    def _explain(self, key: str, problem: str = "") -> None:
+        limits = "{:,} to {:,}".format(*RANGES[key]) if key in RANGES else ""
+        self._about.border_title, self._about.border_subtitle = _ABOUT[key].label, limits
+        self._about.update(Content.styled(problem, "$text-error") if problem else _ABOUT[key].text)
+
+    def _save_number(self, field: Input) -> str:
+        """Gives what is wrong with it, if anything."""
+        key = str(field.id)
+        try:
+            if field.value != self._saved_text(key):
+                self._library.change_settings(**{key: _number(field.value.strip(), key)})
+                field.value = self._saved_text(key)
+                self.query_one(TitleBar).show(status=Content(f"saved {key}"))
+        except StudyError as error:
+            return str(error)
+        return ""
+
+    def _settle(self, field: Input) -> None:
+        """Saves a field that is being left or, if it is bad, says so and puts it back."""
+        if problem := self._save_number(field):
+            self.notify(f"Not saved: {problem}", severity="error", timeout=8)
+            field.value = self._saved_text(str(field.id))
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self._explain(str(event.input.id), self._save_number(event.input))
+
+    def on_input_blurred(self, event: Input.Blurred) -> None:
+        self._settle(event.input)
+
+    @on(_Choice.Wanted)
+    def _save_choice(self, event: _Choice.Wanted) -> None:
+        with reporting(self):
+            self._library.change_settings(**{event.key: event.value})
+            app_of(self).apply_theme()
+            self.query_one(f"#{event.key}").refresh()
+            self.query_one(TitleBar).show(status=Content(f"saved {event.key}"))
+
+    def action_move(self, rows: int) -> None:
+        (self.focus_next if rows > 0 else self.focus_previous)()
+
+    def action_leave(self) -> None:
+        if isinstance(self.focused, Input):
+            self._settle(self.focused)
+        self.dismiss()
