@@ -218,7 +218,7 @@ def _switch_off_randomness(rng: Generator, X: Array, y: Array, X_test: Array, fe
         yield Frame(
             "sources",
             Bars(
-                "Trees differ with random…",
+                "Trees differ by what is random",
                 "disagreement",
                 [*disagreement],
                 {"share": [*disagreement.values()]},
