@@ -57,8 +57,8 @@ class Attempt:
         self.place, self.spent = summary.place, summary.spent
         self.finished = summary.finished_at is not None
         self.items = [
-            Item(Question.from_json(posed)._replace(card=card_id), *rest)
-            for card_id, posed, *rest in attempts.question_rows(library.database, attempt_id)
+            Item(Question.from_json(row.posed)._replace(card=row.card_id), *row[2:])
+            for row in attempts.question_rows(library.database, attempt_id)
         ]
 
     @classmethod

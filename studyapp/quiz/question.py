@@ -4,7 +4,7 @@ import json
 import re
 from random import Random, SystemRandom
 from string import ascii_uppercase
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from studyapp.deck.model import Card, Choice, Kind, Value
 
@@ -55,7 +55,7 @@ class Question(NamedTuple):
 
     @classmethod
     def from_json(cls, text: str) -> "Question":
-        fields = {
+        fields: dict[str, Any] = {
             name: tuple(value) if isinstance(value, list) else value
             for name, value in json.loads(text).items()
         }

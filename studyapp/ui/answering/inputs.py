@@ -5,6 +5,8 @@ from textual.widget import Widget
 
 from studyapp.quiz.question import Question
 
+MANY_LINES = ("essay", "code")
+
 
 class AnswerInput(Widget):
     DEFAULT_CSS = """
@@ -21,6 +23,7 @@ class AnswerInput(Widget):
     def __init__(self, question: Question) -> None:
         super().__init__()
         self.question = question
+        self.submit_key = "ctrl+s" if question.kind in MANY_LINES else "enter"
 
     @property
     def given(self) -> str:
@@ -31,6 +34,10 @@ class AnswerInput(Widget):
     def keyboard(self) -> Widget:
         """The widget to focus."""
         return self
+
+    @property
+    def has_keys(self) -> bool:
+        return self.is_attached and self.screen.focused is self.keyboard
 
 
 def make_input(question: Question, given: str = "") -> AnswerInput:

@@ -8,6 +8,7 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.events import Key
 from textual.geometry import Region
+from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Static, TextArea
 from textual.widgets.text_area import Edit, EditResult
@@ -16,10 +17,11 @@ from studyapp.errors import StudyError
 from studyapp.quiz.question import Question, instruction
 from studyapp.quiz.scoring import check_readable
 from studyapp.text import clean, counted
-from studyapp.ui.answering.inputs import AnswerInput
+from studyapp.ui.answering.inputs import MANY_LINES, AnswerInput
 
 _INDENT = "    "
-_MANY_LINES = ("essay", "code")
+# No number starts with these, so they can still undo, finish and ask for help.
+_PASSED_ON = {"number": ("space", "u", "q", "question_mark")}
 _PLACEHOLDERS = {"number": "0.368, 36.8% or (1-1/50)^50", "cloze": "What fills the gap?"}
 
 
@@ -39,19 +41,26 @@ class _Editor(TextArea):
     def on_mount(self) -> None:
         self.move_cursor(self.document.end)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Textual may paint it once more after its removal, when it has no styles to paint with.
+        if not self.is_attached:
+            return [Strip.blank(crop.width)] * crop.height
+        return super().render_lines(crop)
+
     def edit(self, edit: Edit) -> EditResult:
         # A paste may hold escape codes, and tabs that Python would not mix with spaces.
         edit.text = clean(edit.text).replace("\t", _INDENT)
         return super().edit(edit)
 
     def check_consume_key(self, key: str, character: str | None = None) -> bool:
-        if key == "space":
-            return self.text != self._starter
+        if self.text == self._starter and key in _PASSED_ON.get(self._kind, ("space",)):
+            return False
         return (key == "tab" and self._kind == "code") or super().check_consume_key(key, character)
 
     def on_key(self, event: Key) -> None:
-        ends_line = event.key == "enter" and self._kind not in _MANY_LINES
-        if ends_line or (event.key == "space" and not self.check_consume_key("space", " ")):
+        ends_line = event.key == "enter" and self._kind not in MANY_LINES
+        passed_on = event.is_printable and not self.check_consume_key(event.key, event.character)
+        if ends_line or passed_on:
             event.prevent_default()
         elif self._kind == "code" and self._indent(event.key):
             event.prevent_default()
@@ -139,5 +148,4 @@ class TypedInput(AnswerInput):
         said = instruction(self.question)
         if kind == "essay":
             said = f"{counted(len(self.given.split()), 'word')}, saved as you type."
-        key = "ctrl+s" if kind in _MANY_LINES else "enter"
-        self._hint.update(Content(f"{said} Press {key} when done.".strip()))
+        self._hint.update(Content(f"{said} Press {self.submit_key} when done.".strip()))

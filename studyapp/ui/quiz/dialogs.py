@@ -18,7 +18,8 @@ from studyapp.text import clean
 class _Dialog(ModalScreen[bool]):
     DEFAULT_CSS = """
     _Dialog { align: center middle; background: $background 70%; }
-    _Dialog > Vertical.panel { width: 64; max-width: 100%; height: auto; padding: 1 2; }
+    _Dialog > Vertical { width: 64; max-width: 100%; height: auto; }
+    _Dialog Static { margin-top: 1; }
     _Dialog Horizontal { height: 1; margin-top: 1; align-horizontal: right; }
     _Dialog Button { margin-left: 2; padding: 0 1; }
     """
@@ -26,6 +27,12 @@ class _Dialog(ModalScreen[bool]):
 
 
 class Confirm(_Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "dismiss(True)", "Yes"),
+        Binding("n", "dismiss(False)", "Go back"),
+        Binding("left,right", "app.focus_next"),
+    ]
+
     def __init__(self, action: str, text: str) -> None:
         super().__init__()
         self._action, self._text = action, text
@@ -41,9 +48,6 @@ class Confirm(_Dialog):
     def on_mount(self) -> None:
         # Enter also leaves the last question, so one too many must not end the test.
         self.query(Button).last().focus()
-
-    def key_y(self) -> None:
-        self.dismiss(True)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.dismiss(event.button.id == "yes")

@@ -15,9 +15,10 @@ from studyapp.quiz.plan import MAX_MINUTES, MAX_QUESTIONS, MAX_SEED, Plan
 from studyapp.quiz.question import KIND_NAMES
 from studyapp.store.selection import Selection
 from studyapp.ui.base import app_of
+from studyapp.ui.quiz.list_panel import ListPanel
 
 
-class _Filter(OptionList):
+class _Filter(ListPanel):
     """Names to tick. With none ticked it keeps everything."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -26,7 +27,7 @@ class _Filter(OptionList):
     ]
 
     def __init__(self, title: str, ticked: Iterable[str]) -> None:
-        super().__init__(classes="panel")
+        super().__init__()
         self.border_title = title
         self._ticked = set(ticked)
         self._names: dict[str, str] = {}
@@ -49,7 +50,7 @@ class _Filter(OptionList):
         self._show_count()
 
     def _prompt(self, value: str) -> Content:
-        box = ("■", "$text-primary") if value in self._ticked else ("□", "$border-blurred")
+        box = ("■", "$text-primary") if value in self._ticked else ("□", "$text-muted")
         return Content.assemble(box, " ", self._names[value])
 
     def _show_count(self) -> None:
@@ -59,15 +60,7 @@ class _Filter(OptionList):
 class PlanForm(Vertical):
     DEFAULT_CSS = """
     PlanForm > #filters { height: 1fr; }
-    PlanForm _Filter.panel {
-        width: 1fr; height: 1fr; border: round $border-blurred; background: $background;
-        text-wrap: nowrap; text-overflow: ellipsis;
-    }
-    PlanForm _Filter.panel:focus { border: round $primary; background-tint: transparent; }
-    PlanForm _Filter > .option-list--option-highlighted { background: transparent; }
-    PlanForm _Filter:focus > .option-list--option-highlighted {
-        background: $primary 20%; color: $foreground;
-    }
+    PlanForm _Filter { width: 1fr; }
     PlanForm > #sizes { height: 1; margin: 0 1; }
     PlanForm Input { width: 6; margin: 0 2 0 1; background: $panel; }
     PlanForm #seed { width: 8; }

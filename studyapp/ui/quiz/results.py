@@ -9,7 +9,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.style import Style
 from textual.widget import Widget
-from textual.widgets import OptionList, Static
+from textual.widgets import Static
 
 from studyapp.display.markdown import plain
 from studyapp.quiz import history
@@ -23,8 +23,9 @@ from studyapp.ui.answering.feedback import Feedback, sign, solvers_for
 from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
 from studyapp.ui.prose import Prose
 from studyapp.ui.quiz.dialogs import SaveTable
+from studyapp.ui.quiz.list_panel import ListPanel
 
-_BAR = 16
+_BAR = 14
 _LONGEST_TOPIC = 20
 
 
@@ -33,15 +34,8 @@ class ResultsScreen(Page[None]):
     and are asked wherever the marker is unsure (?)."""
     AUTO_FOCUS = "OptionList"
     DEFAULT_CSS = """
-    ResultsScreen OptionList.panel, ResultsScreen OptionList.panel:focus {
-        width: 24; height: 1fr; max-height: 100%; border: round $border-blurred;
-        background: $background; background-tint: transparent;
-        text-wrap: nowrap; text-overflow: ellipsis;
-    }
-    ResultsScreen.-wide OptionList.panel { width: 35%; }
-    ResultsScreen OptionList:focus > .option-list--option-highlighted {
-        background: $primary 20%; color: $foreground;
-    }
+    ResultsScreen ListPanel { width: 24; }
+    ResultsScreen.-wide ListPanel { width: 35%; }
     ResultsScreen #detail { width: 1fr; }
     ResultsScreen .question { text-style: bold; }
     ResultsScreen #ruling { height: 1; text-align: center; }
@@ -66,7 +60,7 @@ class ResultsScreen(Page[None]):
         self._examiner = examiner or Examiner(attempt.library)
         self._title = TitleBar(attempt.title, "results")
         lines = map(self._line, range(len(attempt.items)))
-        self._list = OptionList(Content.styled("Summary", "bold"), *lines, classes="panel")
+        self._list = ListPanel(Content.styled("Summary", "bold"), *lines)
         self._detail = VerticalScroll(id="detail", classes="panel", can_focus=False)
         self._ruling = Static(id="ruling")
 

@@ -18,11 +18,12 @@ from studyapp.store.attempts import Summary
 from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
 from studyapp.ui.quiz.dialogs import Confirm
 from studyapp.ui.quiz.form import PlanForm
+from studyapp.ui.quiz.list_panel import ListPanel
 from studyapp.ui.quiz.results import ResultsScreen
 from studyapp.ui.quiz.sitting import SittingScreen
 
 
-class _Attempts(OptionList):
+class _Attempts(ListPanel):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "select", "Open", tooltip="Resume a paused test, or see its results"),
         Binding("d,delete", "screen.delete", "Delete", tooltip="Delete the attempt"),
@@ -34,16 +35,8 @@ class SetupScreen(Page[None]):
     the cards that you last answered wrongly or found hard. A test leaves your schedule alone."""
     AUTO_FOCUS = "_Filter"
     DEFAULT_CSS = """
-    SetupScreen > PlanForm { height: 3fr; max-height: 24; margin-bottom: 1; }
-    SetupScreen > _Attempts.panel {
-        height: 2fr; border: round $border-blurred; background: $background;
-        border-subtitle-color: $foreground; text-wrap: nowrap; text-overflow: ellipsis;
-    }
-    SetupScreen > _Attempts.panel:focus { border: round $primary; background-tint: transparent; }
-    SetupScreen > _Attempts > .option-list--option-highlighted { background: transparent; }
-    SetupScreen > _Attempts:focus > .option-list--option-highlighted {
-        background: $primary 20%; color: $foreground;
-    }
+    SetupScreen > PlanForm { height: 3fr; margin-bottom: 1; }
+    SetupScreen > _Attempts { height: 2fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "start", "Start", tooltip="Start a new test"),
@@ -58,7 +51,7 @@ class SetupScreen(Page[None]):
         self._past: list[Summary] = []
         self._title = TitleBar("tests")
         self._form = PlanForm(plan)
-        self._list = _Attempts(classes="panel")
+        self._list = _Attempts()
         self._list.border_title = "Attempts"
 
     def compose(self) -> ComposeResult:
@@ -126,6 +119,6 @@ def _line(attempt: Summary) -> Content:
     outcome = f"Resume: {history.outcome(attempt)}" if paused else history.outcome(attempt)
     return Content.assemble(
         (f"{history.when(attempt.started_at)}  ", "$text-muted"),
-        (f"{outcome:<18}  ", "bold $text-accent" if paused else "bold"),
+        (f"{outcome:<26}  ", "bold $text-accent" if paused else "bold"),
         attempt.title,
     )

@@ -35,7 +35,6 @@ class SittingScreen(Page[None]):
     DEFAULT_CSS = """
     SittingScreen { align-horizontal: center; }
     SittingScreen > VerticalScroll, SittingScreen > QuestionStrip { max-width: 110; }
-    SittingScreen > VerticalScroll.panel { border-subtitle-color: $text-warning; }
     SittingScreen #question { text-style: bold; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -136,7 +135,8 @@ class SittingScreen(Page[None]):
             elif self._unsaved or attempt.spent - self._clock_saved >= _CLOCK_SAVED_EVERY:
                 self._save()
         except StudyError as error:
-            self._panel.border_subtitle = Content(f"Not saved: {str(error).partition(': ')[2]}")
+            cause = str(error).partition(": ")[2]
+            self._panel.border_subtitle = Content.styled(f"Not saved: {cause}", "bold $text-error")
             self._failing = True
         else:
             if self._failing:
@@ -144,7 +144,9 @@ class SittingScreen(Page[None]):
 
     def _show_state(self) -> None:
         self._failing = False
-        self._panel.border_subtitle = "⚑ flagged" if self.item.flagged else ""
+        self._panel.border_subtitle = Content.styled(
+            "⚑ flagged" * self.item.flagged, "$text-warning"
+        )
         self._strip.refresh()
         self._show_clock()
         self.refresh_bindings()

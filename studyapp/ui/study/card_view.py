@@ -3,8 +3,11 @@
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.content import Content
+from textual.widget import AwaitMount, Widget
+from textual.widgets import Static
 
 from studyapp.store.rows import Entry
+from studyapp.text import clean
 from studyapp.ui.prose import Prose
 
 
@@ -16,7 +19,7 @@ class CardView(VerticalScroll):
         margin-top: 1; border-top: solid $border-blurred;
         border-title-color: $text-success; border-title-style: bold;
     }
-    CardView #explanation { margin-top: 1; }
+    CardView #explanation, CardView .note { margin-top: 1; }
     """
 
     def __init__(self) -> None:
@@ -25,6 +28,8 @@ class CardView(VerticalScroll):
         self._answer = Prose(id="answer")
         self._answer.border_title = "Answer"
         self._explanation = Prose(id="explanation")
+        self._attached: tuple[Widget, ...] = ()
+        self._note: Static | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._question, self._answer, self._explanation)
@@ -34,11 +39,37 @@ class CardView(VerticalScroll):
         self.border_title = "Essay" if card.kind == "essay" else "Question"
         leech = f"forgotten {state.lapses} times: its lab may help"
         self.border_subtitle = Content(leech if state.is_leech and card.solvers else "")
-        self._question.show(card.question)
+        self.show_question(card.question)
         self._answer.show("")
-        self._explanation.show("")
+        self.show_explanation("")
+        self.show_note("")
+        if self._attached:
+            self.attach()
         self.scroll_home(animate=False)
 
     def reveal(self, entry: Entry) -> None:
         self._answer.show(entry.card.answer)
-        self._explanation.show(entry.card.explanation)
+        self.show_explanation(entry.card.explanation)
+
+    def show_question(self, markdown: str) -> None:
+        self._question.show(markdown)
+
+    def show_explanation(self, markdown: str) -> None:
+        self._explanation.show(markdown)
+
+    def attach(self, *widgets: Widget) -> AwaitMount:
+        """Puts an input or its feedback under the question, in place of any that is there."""
+        for old in self._attached:
+            old.display = False
+            old.remove()
+        self._attached = widgets
+        return self.mount(*widgets, after=self._question)
+
+    def show_note(self, text: str) -> None:
+        """Plain text at the foot, scrolled into sight."""
+        if self._note:
+            self._note.remove()
+        self._note = Static(Content(clean(text)), classes="note") if text else None
+        if self._note:
+            self.mount(self._note)
+            self.scroll_end(animate=False)

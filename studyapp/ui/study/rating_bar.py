@@ -9,6 +9,7 @@ from studyapp.schedule.clock import span_text
 from studyapp.schedule.state import Outcome, Rating
 
 RATING_COLOURS = dict(zip(Rating, ("error", "warning", "success", "primary"), strict=True))
+SHOW_ANSWER, TYPE_ANSWER = ("space", "Show answer"), ("t", "Type an answer")
 
 
 class RatingBar(Widget):
@@ -18,12 +19,13 @@ class RatingBar(Widget):
         super().__init__()
         self._content = Content()
 
-    def prompt(self, key: str, text: str) -> None:
-        self._show(_button(key, text, "", "primary"))
+    def prompt(self, *keys: tuple[str, str]) -> None:
+        """Each is a key and what it does."""
+        self._show(Content("  ").join(_button(key, text, "", "primary") for key, text in keys))
 
-    def offer(self, outcomes: dict[Rating, Outcome] | None) -> None:
+    def offer(self, outcomes: dict[Rating, Outcome] | None, suggested: Rating | None) -> None:
         """Without outcomes, as in a cram, the ratings have no intervals."""
-        buttons = (
+        buttons = [
             _button(
                 str(rating.value),
                 rating.name.title(),
@@ -31,7 +33,10 @@ class RatingBar(Widget):
                 RATING_COLOURS[rating],
             )
             for rating in Rating
-        )
+        ]
+        if suggested:
+            hint = Content.styled("← enter", "bold").stylize(Style.from_meta({"key": "enter"}))
+            buttons[suggested - 1] = Content(" ").join([buttons[suggested - 1], hint])
         self._show(Content("  ").join(buttons))
 
     def _show(self, content: Content) -> None:
@@ -47,6 +52,8 @@ class RatingBar(Widget):
 
 
 def _button(key: str, label: str, note: str, colour: str) -> Content:
-    text = Content.assemble((f" {key} ", "bold"), (f"{label} ", f"bold $text-{colour}"))
+    text = Content.assemble(
+        (f" {key.replace('escape', 'esc')} ", "bold"), (f"{label} ", f"bold $text-{colour}")
+    )
     text += f"{note} " if note else ""
     return text.stylize_before(f"on ${colour} 18%").stylize(Style.from_meta({"key": key}))

@@ -17,17 +17,20 @@ from studyapp.ui import card_actions
 from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
 from studyapp.ui.counts import labelled
 from studyapp.ui.study.card_view import CardView
-from studyapp.ui.study.rating_bar import RatingBar
+from studyapp.ui.study.rating_bar import SHOW_ANSWER, TYPE_ANSWER, RatingBar
 
 if TYPE_CHECKING:
+    from studyapp.quiz.examiner import Examiner
     from studyapp.ui.lab import LabPane
+    from studyapp.ui.study.turn import Turn
 
+_TYPED_ON_REQUEST = ("recall", "essay", "cloze")  # Other kinds always have an input.
 _SIDE_BY_SIDE = 76  # Columns needed for the lab to sit beside the answer.
 
 
 class StudyScreen(Page[None]):
     HELP = """Recall the answer, reveal it, and say how it went. Each rating shows when the card
-    would come back, and is saved at once."""
+    would come back, and is saved at once. An answer that you give is marked, and suggests one."""
     DEFAULT_CSS = """
     StudyScreen #table { layout: horizontal; align-horizontal: center; }
     StudyScreen #table.-stacked { layout: vertical; }
@@ -38,7 +41,11 @@ class StudyScreen(Page[None]):
     StudyScreen.-wide #table > LabPane { width: 1.4fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "accept", "Take the suggested rating", show=False),
         Binding("space,enter", "reveal", "Reveal the answer", show=False),
+        # With priority, no letter that follows can reach the screen before the editor is open.
+        Binding("t", "type", "Type an answer, to have it marked", show=False, priority=True),
+        Binding("escape", "stop_typing", "Leave the editor", show=False),
         Binding("1", "rate(1)", "Again: I had forgotten it", show=False),
         Binding("2", "rate(2)", "Hard: I recalled it, with effort", show=False),
         Binding("3", "rate(3)", "Good: I recalled it", show=False),
@@ -47,6 +54,7 @@ class StudyScreen(Page[None]):
         Binding("l", "lab", "Lab", tooltip="Open the lab, to turn the solver's knobs"),
         Binding("r", "reseed", "Run the solver on a new seed", show=False),
         Binding("v", "source", "Read the solver's source", show=False),
+        Binding("h", "earlier", "Your earlier answers to this card", show=False),
         Binding("m", "media", "Media", tooltip="Open the card's images and sounds"),
         Binding("e", "edit", "Edit", tooltip="Edit the card in $EDITOR"),
         Binding("s", "suspend", "Suspend", tooltip="Suspend the card; Browse brings it back"),
@@ -65,10 +73,17 @@ class StudyScreen(Page[None]):
         self._ratings = RatingBar()
         self._lab: LabPane | None = None
         self._warmed = False
+        self._lab_link = ""
+        self.turn: Turn | None = None
+        self._examiner: Examiner | None = None
 
     @property
     def card(self) -> Card | None:
         return self.session.current.card if self.session.current and not self.finished else None
+
+    @property
+    def _solvers(self) -> tuple[str, ...]:
+        return self.turn.solvers if self.turn else self.card.solvers if self.card else ()
 
     def compose(self) -> ComposeResult:
         yield self._title
@@ -82,6 +97,12 @@ class StudyScreen(Page[None]):
         self.call_after_refresh(
             card_actions.report_findings, self, *self.session.selection.decks[:1]
         )
+
+    async def on_unmount(self) -> None:
+        if self.turn:
+            self.turn.end()
+        if self._examiner:
+            await self._examiner.close()
 
     def _warm_lab(self) -> None:
         """Loads scikit-learn in its own process while the learner reads the question."""
@@ -99,7 +120,15 @@ class StudyScreen(Page[None]):
             case "rate":
                 return bool(card and self.revealed)
             case "lab" | "reseed" | "source":
-                return bool(card and self.revealed and card.solvers)
+                return self.revealed and bool(self._solvers)
+            case "accept":
+                return bool(self.revealed and self.turn and self.turn.suggestion)
+            case "type":
+                return bool(card and not self.revealed)
+            case "stop_typing":
+                return bool(self.turn and self.turn.is_typing)
+            case "earlier":
+                return bool(card and self.revealed and card.kind in _TYPED_ON_REQUEST)
             case "media":
                 return bool(card and card_actions.media_of(card, revealed=self.revealed))
             case "edit" | "suspend":
@@ -114,7 +143,9 @@ class StudyScreen(Page[None]):
         """Shows the session's current card or, when it has finished, the summary."""
         session = self.session
         was_finished, self.finished = self.finished, finished or session.current is None
-        self.revealed = False
+        if self.turn:
+            self.turn.end()
+        self.revealed, self.turn, self._lab_link = False, None, ""
         if self._lab:
             self._lab.clear()
             self._lab.display = False
@@ -128,16 +159,82 @@ class StudyScreen(Page[None]):
         if session.current and not self.finished:
             self._title.show(session.current.card.deck, session.current.card.topic, status=status)
             self._view.ask(session.current)
-            self._view.focus()
-            self._ratings.prompt("space", "Show answer")
+            self.set_focus(self._view)
+            if self._opens_with_input(session.current.card):
+                self.run_worker(self._new_turn(session.current.card).ask)
+            self._show_state()
             self.call_after_refresh(self._warm_lab)
         else:
             from studyapp.ui.study.summary import Summary
 
             self._title.show(*session.selection.decks[:1], "summary", status=status)
             self._table.mount(Summary(session))
-            self._ratings.prompt("space", "Keep going" if session.current else "Close")
+            self._ratings.prompt(("space", "Keep going" if session.current else "Close"))
         self.refresh_bindings()
+
+    def _opens_with_input(self, card: Card) -> bool:
+        library = self.session.library
+        if card.kind not in _TYPED_ON_REQUEST or library.settings.typed_answers:
+            return True
+        if card.kind != "essay":
+            return False
+        from studyapp.store.answers import draft
+
+        return bool(draft(library.database, card.id))
+
+    def _new_turn(self, card: Card) -> Turn:
+        from studyapp.quiz.examiner import Examiner
+        from studyapp.ui.study.turn import Turn
+
+        self._examiner = self._examiner or Examiner(self.session.library, app_of(self).worker)
+        self.turn = Turn(card, self._view, self._examiner, self._show_state)
+        return self.turn
+
+    def _show_state(self) -> None:
+        """Brings the ratings, the keys and the lab into line with the card on show."""
+        card, turn = self.card, self.turn
+        if card is None:
+            return
+        self.revealed = turn.revealed if turn else self.revealed
+        if self.revealed:
+            cram = isinstance(self.session, CramSession)
+            outcomes = None if cram else self.session.outcomes()
+            self._ratings.offer(outcomes, turn.suggestion if turn else None)
+            if self._solvers and self._solvers[0] != self._lab_link:
+                self._lab_link = self._solvers[0]
+                self.call_after_refresh(self._start_lab, card)
+        else:
+            self._ratings.prompt(*(turn.keys() if turn else (SHOW_ANSWER, TYPE_ANSWER)))
+        self.refresh_bindings()
+
+    def on_descendant_focus(self) -> None:
+        if self.turn:
+            self._show_state()
+
+    def on_answer_input_changed(self) -> None:
+        if self.turn:
+            self.turn.edited()
+
+    def on_answer_input_submitted(self) -> None:
+        if self.turn:
+            self.turn.submit()
+
+    async def action_type(self) -> None:
+        assert self.card
+        if self.turn:
+            self.turn.focus()
+        else:
+            await self._new_turn(self.card).ask()
+
+    def action_stop_typing(self) -> None:
+        self.set_focus(self._view)
+
+    def action_earlier(self) -> None:
+        from studyapp.quiz.question import pose
+        from studyapp.ui.answering.earlier import EarlierAnswers
+
+        assert self.card
+        self.app.push_screen(EarlierAnswers(pose(self.card, 0)))
 
     def action_reveal(self) -> None:
         entry = self.session.current
@@ -145,14 +242,16 @@ class StudyScreen(Page[None]):
             app_of(self).leave()
         elif self.finished:
             self._ask()
+        elif self.turn and not self.revealed:
+            self.turn.reveal()
         elif not self.revealed:
             self.revealed = True
             self._view.reveal(entry)
-            cram = isinstance(self.session, CramSession)
-            self._ratings.offer(None if cram else self.session.outcomes())
-            self.refresh_bindings()
-            if entry.card.solvers:
-                self.call_after_refresh(self._start_lab, entry.card)
+            self._show_state()
+
+    def action_accept(self) -> None:
+        assert self.turn and self.turn.suggestion
+        self.action_rate(self.turn.suggestion)
 
     async def _start_lab(self, card: Card) -> None:
         if self._lab is None:
@@ -163,7 +262,9 @@ class StudyScreen(Page[None]):
             await self._table.mount(self._lab)
         if self.revealed and card is self.card:
             self._lab.display = True
-            self._lab.show(card, start=app_of(self).library.settings.auto_solve)
+            self._lab.show(
+                card._replace(solvers=self._solvers), start=app_of(self).library.settings.auto_solve
+            )
 
     def action_rate(self, rating: int) -> None:
         with reporting(self):

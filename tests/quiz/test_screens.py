@@ -1,0 +1,217 @@
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+from textual.events import Paste
+
+from studyapp.library import Library
+from studyapp.quiz.attempt import Attempt
+from studyapp.quiz.examiner import Examiner
+from studyapp.quiz.plan import Plan
+from studyapp.quiz.question import label
+from studyapp.quiz.scoring import undecided
+from studyapp.store import answers
+from studyapp.store.selection import EVERYTHING, Selection
+from studyapp.ui.app import StudyApp
+from studyapp.ui.quiz import open_tests, start_test
+
+BACKWARDS = """
+## What does bagging do? {#it}
+It reduces variance.
+
+### Key points
+- Bagging reduces variance
+  - not: bagging increases variance
+"""
+
+
+class Learner:
+    def __init__(self, pilot):
+        self.app, self.click = pilot.app, pilot.click
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def until(self, done):
+        try:
+            async with asyncio.timeout(40):
+                while not done():
+                    await asyncio.sleep(0.02)
+        except TimeoutError:
+            pytest.fail(f"it never happened:\n{self.text}")
+
+    async def sees(self, text):
+        await self.until(lambda: text in self.text)
+
+    async def press(self, *keys):
+        for key in keys:
+            self.app.simulate_key(key)
+            await asyncio.sleep(0.03)
+
+    async def write(self, text):
+        await self.until(lambda: hasattr(self.app.focused, "text"))
+        editor, before = self.app.focused, self.app.focused.text
+        self.app.post_message(Paste(text))
+        await self.until(lambda: editor.text != before)
+
+
+@asynccontextmanager
+async def opened(library, opening):
+    library.change_settings(auto_solve=False)
+    async with StudyApp(library, opening).run_test() as pilot:
+        yield Learner(pilot)
+
+
+def studying(library, *kinds):
+    return opened(library, lambda app: app.study(Selection(kinds=kinds)))
+
+
+async def test_a_test_is_sat_paused_resumed_marked_and_studied(library, mixed, tmp_path):
+    plan = Plan(Selection(kinds=("match", "order", "number")), seed=1, questions=3, minutes=5)
+    async with opened(library, lambda app: start_test(app, plan)) as learner:
+        for place in range(3):
+            await learner.sees(f"question {place + 1} of 3")
+            question = learner.app.screen.item.question
+            if question.kind == "number":
+                await learner.write("1,234")
+                await learner.press("enter")
+                await learner.sees("could be 1234 or 1.234")
+                await learner.press("ctrl+f", "tab")
+            else:
+                await learner.press(*(label(option).lower() for option in question.key), "tab")
+        await learner.sees("question 1 of 3")
+        await learner.press("ctrl+p")
+        await learner.sees("question 3 of 3")
+        assert "✓" not in learner.text
+        with Library.open(sync=False) as after_a_crash:
+            assert all(item.given for item in Attempt(after_a_crash, 1).items)
+
+    async with opened(library, lambda app: start_test(app, plan)) as learner:
+        await learner.sees("paused at 3 of 3")
+        await learner.press("enter")
+        await learner.sees("question 3 of 3")
+        assert "⚑" in learner.text
+        await learner.press("ctrl+g")
+        await learner.sees("Cannot be read")
+        await learner.press("y")
+        await learner.sees("The marker is unsure")
+        await learner.press("p")
+        await learner.sees("83% 2.5/3")
+        await learner.press("w")
+        await learner.sees("Save as")
+        learner.app.focused.value = str(tmp_path / "mine")
+        await learner.press("enter")
+        await learner.until((tmp_path / "mine.csv").exists)
+        await learner.press("s")
+        await learner.until(lambda: hasattr(learner.app.screen, "session"))
+        assert learner.app.screen.card.id == "course/share"
+    assert Attempt(library, 1).score == 2.5
+
+
+async def test_time_runs_out_even_under_a_dialog(library, mixed):
+    plan = Plan(Selection(kinds=("order",)), questions=1, minutes=1)
+    async with opened(library, lambda app: start_test(app, plan)) as learner:
+        await learner.sees("left")
+        sitting = learner.app.screen
+        await learner.press("ctrl+g")
+        await learner.sees("Blank: 1")
+        sitting.attempt.allowed = 1
+        await learner.sees("0% (0 of 1)")
+    assert Attempt(library, 1).finished
+
+
+async def test_the_form_narrows_the_test_and_refuses_nonsense(library, mixed):
+    async with opened(library, lambda app: open_tests(app, EVERYTHING)) as learner:
+        await learner.sees("Essay")
+        await learner.press("tab", "tab", "tab", "down", "space", "tab", "x", "enter")
+        await learner.until(lambda: learner.app._notifications)
+        assert "whole number" in next(iter(learner.app._notifications)).message
+        await learner.press("backspace", "1", "enter")
+        await learner.sees("Discuss bagging")
+
+
+async def test_a_choice_in_study_suggests_a_rating_but_the_learner_decides(library, add):
+    add("## E[X] [/] {#it}\n### Choices\n- [x] df[cols]\n- [ ] [/b]\n  - why: Not [bold] at all\n")
+    async with studying(library) as learner:
+        await learner.sees("[/b]")
+        wrong = 1 - learner.app.screen.turn.question.key[0]
+        await learner.click(learner.app.screen.query("Row")[wrong].children[1])
+        await learner.press("enter")
+        await learner.sees("Not [bold] at all")
+        await learner.sees("✗ Wrong")
+        assert learner.app.screen.turn.suggestion == 1
+        await learner.press("4")
+        await learner.sees("All done")
+    assert [event.rating for event in library.progress.history("course/it")] == [4]
+
+
+@pytest.mark.parametrize(("kind", "answer"), [("match", "France → Paris"), ("number", "0.364")])
+async def test_space_just_reveals(library, mixed, kind, answer):
+    async with studying(library, kind) as learner:
+        await learner.sees("nter")
+        await learner.press("space")
+        await learner.sees(answer)
+        await learner.press("4")
+        await learner.sees("All done")
+
+
+async def test_a_backwards_answer_is_shown_stored_and_can_be_seen_again(library, add):
+    add(BACKWARDS)
+    async with studying(library) as learner:
+        await learner.sees("bagging do")
+        await learner.press("t")
+        await learner.write("Bagging increases\x1b variance")
+        await learner.press("enter")
+        await learner.sees("⇄ Backwards")
+        await learner.press("h")
+        await learner.sees("your answers")
+        await learner.sees("Bagging increases variance")
+        await learner.press("escape", "enter")
+        await learner.until(lambda: library.progress.history("course/it"))
+    assert library.progress.history("course/it")[0].rating == 1
+    (point,) = answers.backwards_points(library.database, EVERYTHING, 5)
+    assert (point.text, point.times) == ("Bagging reduces variance", 1)
+    assert answers.draft(library.database, "course/it") == ""
+
+
+async def test_an_essay_draft_is_on_disk_and_comes_back(library, mixed, monkeypatch):
+    async def slow(*_):
+        await marked.wait()
+        return undecided("slow")
+
+    marked = asyncio.Event()
+    monkeypatch.setattr(Examiner, "mark", slow)
+    async with studying(library, "essay") as learner:
+        await learner.sees("Discuss")
+        await learner.press("t")
+        await learner.write("Half a thought")
+        await learner.until(lambda: answers.draft(library.database, "course/essay"))
+    async with studying(library, "essay") as learner:
+        await learner.sees("Half a thought")
+        await learner.press("ctrl+s")
+        await learner.sees("Marking…")
+        await learner.press("4")
+        await learner.sees("All done")
+        marked.set()
+        await learner.until(lambda: answers.earlier(library.database, "course/essay", "essay"))
+
+
+async def test_code_can_be_mended_in_study(library, every_kind):
+    async with studying(library, "code") as learner:
+        await learner.write("return values")
+        await learner.press("ctrl+s")
+        await learner.sees("Right:")
+        await learner.write(".cumsum()")
+        await learner.press("ctrl+s")
+        await learner.sees("✓ Correct")
+        assert learner.app.screen.turn.suggestion == 2
+
+
+async def test_an_untrusted_card_says_why_and_can_still_be_rated(library, untrusted):
+    async with studying(library, "code") as learner:
+        await learner.sees("not trusted")
+        await learner.press("space")
+        await learner.sees("Again")
+        await learner.press("4")
+        await learner.sees("All done")
