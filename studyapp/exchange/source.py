@@ -9,7 +9,6 @@ from studyapp.text import clean, decode
 
 # Copied from a chat or a README together with its code fence.
 _FENCED = re.compile(r"(\s*)```\w*\n(?!(?s:.*?)\n```(?s:.*?)\n```)((?s:.*)\n)```\s*")
-_COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
 
 
 class Source(NamedTuple):
@@ -20,8 +19,6 @@ class Source(NamedTuple):
 
 def tidy(text: str) -> str:
     """Clean text in which what looks the same is the same: composed accents and plain spaces."""
-    if "\x1b" in text:
-        text = _COLOUR_CODE.sub("", text)
     return unicodedata.normalize("NFC", clean(text)).replace("\xa0", " ")
 
 

@@ -32,6 +32,7 @@ class Table(NamedTuple):
     rows: list[Row]
     sheet: str = ""
     assumed: str = ""  # The encoding, where it had to be assumed.
+    separator: str = ""
 
 
 class Header(NamedTuple):
@@ -95,7 +96,7 @@ def text_table(source: Source, layouts: Sequence[Layout] = (), separator: str = 
     if "'" in text:
         for _, cells in rows:
             cells[:] = map(_unguarded, cells)
-    return Table(source.name, rows, assumed=source.assumed)
+    return Table(source.name, rows, assumed=source.assumed, separator=separator)
 
 
 def _rows(text: str, separator: str, name: str, *, quoted: bool = True) -> Iterator[Row]:

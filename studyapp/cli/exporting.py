@@ -1,0 +1,49 @@
+"""`export`: writes a deck for Anki, Moodle or a spreadsheet."""
+
+from pathlib import Path
+
+import click
+
+from studyapp.cli.common import filter_options, json_option, print_json, report_findings
+from studyapp.cli.importing import print_notices
+from studyapp.exchange.exporter import ENDINGS, export_deck
+from studyapp.library import Library
+from studyapp.text import clean, counted
+
+
+@click.command("export")
+@click.argument("deck")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@filter_options
+@json_option
+def export_command(
+    deck: str,
+    file: Path,
+    topics: tuple[str, ...],
+    tags: tuple[str, ...],
+    kinds: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Write a deck for Anki, Moodle or a spreadsheet.
+
+    FILE's ending names the format: .apkg; .gift (or .txt); .csv, .tsv or .xlsx.
+    """
+    if file.suffix.lower() not in ENDINGS:
+        raise click.UsageError(f"FILE must end in one of {', '.join(ENDINGS)}.")
+    with Library.open() as library:
+        selection = library.select(library.decks.get(deck).name, topics, tags, kinds)
+        report_findings(library.decks.findings(*selection.decks))
+        written = export_deck(library, selection, file)
+    if as_json:
+        print_json(
+            {
+                "deck": written.deck.name,
+                "file": str(file),
+                "cards": written.cards,
+                "skipped": [notice._asdict() for notice in written.skipped],
+                "warnings": [notice._asdict() for notice in written.warnings],
+            }
+        )
+        return
+    click.echo(clean(f"Wrote {counted(written.cards, 'card')} to {file}."))
+    print_notices(written.skipped, written.warnings)

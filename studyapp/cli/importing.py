@@ -1,0 +1,142 @@
+"""`import`: converts another tool's file to a Markdown deck, and adds it."""
+
+import gc
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from studyapp.cli.common import json_option, print_json
+from studyapp.exchange.formats import FORMATS, converting
+from studyapp.exchange.importer import Report, Request, import_deck
+from studyapp.exchange.merging.merge import Outcome
+from studyapp.exchange.model import Converted, Markup, Notice, Options
+from studyapp.library import Library
+from studyapp.text import clean, counted
+
+_WORTH_A_BAR = 500
+_NAMED = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " ", "newline": "\n"}
+
+
+def _separator(_context: click.Context, _option: click.Parameter, typed: str) -> str:
+    return _NAMED.get(typed.lower()) or typed.replace(r"\t", "\t").replace(r"\n", "\n")
+
+
+@click.command("import")
+@click.argument("file", default="-", type=click.Path(allow_dash=True, path_type=Path))
+@click.option("--deck", metavar="NAME", help="Name the deck; by default, after the file.")
+@click.option("--to", type=click.Path(path_type=Path), help="Put it in this folder or .md file.")
+@click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
+@click.option("--overwrite", is_flag=True, help="Replace cards that you have edited since.")
+@click.option("--format", type=click.Choice(FORMATS), help="For text that is not told rightly.")
+@click.option("--encoding", metavar="NAME", help="For text that is not UTF-8, such as cp1251.")
+@click.option(
+    "--separator", default="", callback=_separator, help="Between cells: tab, comma or any text."
+)
+@click.option("--row-separator", default="", callback=_separator, help=r"Between rows, as in \n\n.")
+@click.option(
+    "--columns",
+    default="",
+    metavar="ROLES",
+    help="As in answer,question,-,tags or question=French,answer=3.",
+)
+@click.option("--header/--no-header", default=None, help="Whether the first row names the columns.")
+@click.option(
+    "--markup", type=click.Choice(get_args(Markup)), help="What cells hold; plain by default."
+)
+@json_option
+def import_command(
+    file: Path,
+    deck: str | None,
+    to: Path | None,
+    dry_run: bool,
+    overwrite: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Convert a file from another tool to a deck, and add it.
+
+    Reads Anki's .apkg, .colpkg and text; CSV, TSV and XLSX; text from Quizlet or Knowt; GIFT,
+    Aiken and Moodle XML; and Q:/A: Markdown. With - as FILE, reads standard input. Importing
+    again updates the deck, and keeps your history and your edits.
+    """
+    request = Request(None if str(file) == "-" else file, deck, to, overwrite, dry_run)
+    if not request.file and sys.stdin.isatty():
+        click.echo("Paste the cards, then press Ctrl+D (on Windows, Ctrl+Z and Enter).", err=True)
+    with (
+        _seldom_collecting(),
+        Library.open(sync=False) as library,
+        converting(request.file, Options(**options), library.clock, _track) as converted,
+    ):
+        report = import_deck(library, converted, request, _track)
+    if as_json:
+        print_json(_described(converted, report) | {"dry_run": dry_run})
+    else:
+        click.echo(clean(_summary(converted, report, dry_run)))
+        print_notices(converted.skipped, converted.warnings)
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Full collections would walk every card again and again. Young cycles still go."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000, 1_000_000, 1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+def _track(items: Sequence[Any], job: str) -> Iterator[Any]:
+    if len(items) < _WORTH_A_BAR or not sys.stderr.isatty():
+        yield from items
+        return
+    steps = len(items) // 100
+    with click.progressbar(
+        items, label=f"{job:<20}", file=sys.stderr, update_min_steps=steps
+    ) as bar:
+        yield from bar
+        bar.update(steps)
+
+
+def _described(converted: Converted, report: Report) -> dict[str, object]:
+    return {
+        "deck": report.deck,
+        "cards": converted.cards,
+        "reviews": converted.reviews,
+        "skipped": [notice._asdict() for notice in converted.skipped],
+        "warnings": [notice._asdict() for notice in converted.warnings],
+        "media": len(converted.media),
+        "path": report.path and str(report.path),
+        **{outcome: report.counts.get(outcome, 0) for outcome in get_args(Outcome)},
+    }
+
+
+def _summary(converted: Converted, report: Report, dry_run: bool) -> str:
+    if not report.path:
+        return "The file holds no cards, so no deck was made."
+    held = {
+        "card": converted.cards,
+        "review": converted.reviews,
+        "media file": len(converted.media),
+    }
+    amounts = ", ".join(counted(count, noun) for noun, count in held.items() if count)
+    lines = [f"{'Would import' if dry_run else 'Imported'} {amounts} into {report.deck}."]
+    if report.counts.keys() - {"added"}:
+        counts = (f"{name} {count:,}" for name, count in report.counts.items())
+        lines.append(f"Since the last import: {', '.join(counts)}.")
+    lines.append(f"The deck {'would be' if dry_run else 'is'} at {report.path}")
+    return "\n".join(lines)
+
+
+def print_notices(skipped: Sequence[Notice], warnings: Sequence[Notice], most: int = 50) -> None:
+    for heading, notices in (("Skipped", skipped), ("Changed or left out", warnings)):
+        if notices:
+            click.echo(f"\n{heading} ({len(notices):,}):")
+        for where, why in notices[:most]:
+            click.echo("  " + " ".join(clean(f"{where}: {why}").splitlines()))
+        if len(notices) > most:
+            click.echo(f"  … and {len(notices) - most:,} more; --json lists all")

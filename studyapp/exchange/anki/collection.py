@@ -1,0 +1,148 @@
+"""Anki's database, in the old layout (JSON in one row) and the current one (schema 18)."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from studyapp.exchange.anki.protobuf import Message
+from studyapp.exchange.anki.templates import NoteType, Template
+from studyapp.exchange.source import tidy
+
+_TABLES = {"col", "notes", "cards", "revlog", "notetypes", "fields", "templates", "decks", "config"}
+
+
+class AnkiCard(NamedTuple):
+    id: int
+    ordinal: int
+    deck: int
+    type: int  # New, learning, review or relearning, from 0.
+    queue: int
+    due: int
+    interval: int
+    changed: int  # In seconds.
+
+
+class LogEntry(NamedTuple):
+    at: int
+    ease: int  # 0 where the card was moved by hand.
+    interval: int  # Days if positive, seconds if negative.
+    factor: int
+    duration: int
+    type: int
+
+
+class NoteRow(NamedTuple):
+    id: int
+    guid: str
+    note_type: int
+    tags: str
+    fields: str
+
+
+class AnkiDeck(NamedTuple):
+    path: tuple[str, ...]
+    description: str
+
+
+class Collection(NamedTuple):
+    note_types: dict[int, NoteType]
+    decks: dict[int, AnkiDeck]
+    notes: list[NoteRow]
+    cards: dict[int, list[AnkiCard]]  # By note.
+    logs: dict[int, list[LogEntry]]  # By card.
+    first_day: int  # Due days count from this one.
+    three_buttons: bool  # The first scheduler had no Hard for cards being learnt.
+
+
+def read_collection(path: Path) -> Collection:
+    with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as database:
+        database.create_collation("unicase", _compare)
+        database.text_factory = lambda data: data.decode(errors="replace")
+        kinds = dict(database.execute("SELECT lower(name), type FROM sqlite_master"))
+        if any(kinds.get(name, "table") != "table" for name in _TABLES):
+            raise ValueError("a view in place of a table")  # It could compute for ever.
+        [(created, config, models, decks)] = database.execute(
+            "SELECT crt, conf, models, decks FROM col"
+        )
+        if "notetypes" in kinds:
+            wanted = "SELECT key, val FROM config WHERE key IN ('schedVer', 'creationOffset')"
+            settings = {key: json.loads(value) for key, value in database.execute(wanted)}
+            types, named = dict(_current_types(database)), dict(_current_decks(database))
+        else:
+            settings = json.loads(config or "{}")
+            types, named = dict(_old_types(json.loads(models))), dict(_old_decks(json.loads(decks)))
+        notes = database.execute("SELECT id, guid || '', mid, tags, flds FROM notes ORDER BY id")
+        return Collection(
+            types,
+            named,
+            list(map(NoteRow._make, notes)),
+            _cards(database),
+            _logs(database),
+            _first_day(created, settings.get("creationOffset")),
+            settings.get("schedVer", 1) == 1,
+        )
+
+
+def _compare(one: str, other: str) -> int:
+    return (one.casefold() > other.casefold()) - (one.casefold() < other.casefold())
+
+
+def _first_day(created: int, minutes_west: int | None) -> int:
+    if minutes_west is None:
+        return datetime.fromtimestamp(created).toordinal()
+    return (datetime.fromtimestamp(created, UTC) - timedelta(minutes=minutes_west)).toordinal()
+
+
+def _cards(database: sqlite3.Connection) -> dict[int, list[AnkiCard]]:
+    # A card in a filtered deck remembers its own deck and due day.
+    sql = """
+        SELECT nid, id, ord, CASE WHEN odid THEN odid ELSE did END, type, queue,
+            CASE WHEN odid AND odue THEN odue ELSE due END, ivl, mod
+        FROM cards ORDER BY ord
+    """
+    cards = defaultdict(list)
+    for note, *card in database.execute(sql):
+        cards[note].append(AnkiCard._make(map(int, card)))
+    return cards
+
+
+def _logs(database: sqlite3.Connection) -> dict[int, list[LogEntry]]:
+    sql = "SELECT cid, id, ease, ivl, factor, time, type FROM revlog ORDER BY id"
+    logs = defaultdict(list)
+    for card, *entry in database.execute(sql):
+        logs[card].append(LogEntry._make(map(int, entry)))
+    return logs
+
+
+def _current_types(database: sqlite3.Connection) -> Iterator[tuple[int, NoteType]]:
+    fields, templates = defaultdict(list), defaultdict(list)
+    for key, name in database.execute("SELECT ntid, name FROM fields ORDER BY ord"):
+        fields[key].append(name)
+    for key, name, data in database.execute(
+        "SELECT ntid, name, config FROM templates ORDER BY ord"
+    ):
+        templates[key].append(Template(name, Message(data).text(1), Message(data).text(2)))
+    for key, name, data in database.execute("SELECT id, name, config FROM notetypes"):
+        yield key, NoteType(tidy(name), fields[key], templates[key], Message(data).number(1) == 1)
+
+
+def _current_decks(database: sqlite3.Connection) -> Iterator[tuple[int, AnkiDeck]]:
+    for key, name, kind in database.execute("SELECT id, name, kind FROM decks"):
+        yield key, AnkiDeck(tuple(map(tidy, name.split("\x1f"))), Message(kind).message(1).text(4))
+
+
+def _old_types(models: dict[str, Any]) -> Iterator[tuple[int, NoteType]]:
+    for key, model in models.items():
+        fields = [field["name"] for field in model["flds"]]
+        templates = [Template(each["name"], each["qfmt"], each["afmt"]) for each in model["tmpls"]]
+        yield int(key), NoteType(tidy(model["name"]), fields, templates, model.get("type") == 1)
+
+
+def _old_decks(decks: dict[str, Any]) -> Iterator[tuple[int, AnkiDeck]]:
+    for key, deck in decks.items():
+        yield int(key), AnkiDeck(tuple(tidy(deck["name"]).split("::")), deck.get("desc") or "")

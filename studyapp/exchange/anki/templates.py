@@ -1,0 +1,108 @@
+"""Anki's card templates: fields, filters and conditionals."""
+
+import html
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from studyapp.exchange.model import Unconvertible
+
+_TAG = re.compile(r"\{\{+([^{}]*+)\}\}+")
+_NOTHING = re.compile(r"(?:\s|\u200b|</?(?:br|div) ?/?>)*+", re.IGNORECASE)
+_READING = re.compile(r" ?(?<![^ >\]])([^ >\[]++)\[(?!sound:)([^\[\]]++)\]")
+_READING_FILTERS = {"furigana": r"\1(\2)", "kanji": r"\1", "kana": r"\2"}
+
+
+class Template(NamedTuple):
+    name: str
+    front: str
+    back: str
+
+
+class NoteType(NamedTuple):
+    name: str
+    fields: list[str]
+    templates: list[Template]
+    is_cloze: bool = False
+
+
+class Side(NamedTuple):
+    html: str
+    has_content: bool  # Anki makes no card whose front shows nothing of the note.
+    hints: list[str]  # What the front keeps behind a click.
+
+
+class _Tag(NamedTuple):
+    before: str
+    sign: str  # One of # ^ / for a conditional.
+    filters: tuple[str, ...]
+    field: str
+
+
+@lru_cache(maxsize=512)
+def _parsed(template: str) -> list[_Tag]:
+    if template.lstrip().startswith("{{=<% %>=}}"):
+        template = template.replace("{{=<% %>=}}", "").replace("<%", "{{").replace("%>", "}}")
+    pieces = _TAG.split(re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", template))
+    tags = []
+    for before, inside in zip(pieces[::2], [*map(str.strip, pieces[1::2]), ""], strict=True):
+        if inside[:1] in ("#", "^", "/"):
+            tags.append(_Tag(before, inside[0], (), inside[1:].strip()))
+        else:
+            *filters, field = map(str.strip, inside.split(":"))
+            tags.append(_Tag(before, "", tuple(reversed(filters)), field))
+    return tags
+
+
+def fields_named(template: str) -> set[str]:
+    return {tag.field for tag in _parsed(template)}
+
+
+def is_blank(field: str) -> bool:
+    return bool(_NOTHING.fullmatch(field))
+
+
+def render(template: str, values: Mapping[str, str], *, front: bool) -> Side:
+    """One side of a card. Cloze deletions stay as written on the front, and leave the back."""
+    pieces, hints, has_content = [], [], False
+    for before, tag in _shown(template, values):
+        pieces.append(before)
+        if not tag or not tag.field or any(name.startswith("tts") for name in tag.filters):
+            continue
+        if tag.field not in values:
+            raise Unconvertible(f"its template names a field '{tag.field}' that it does not have")
+        value = _filtered(values[tag.field], tag.filters)
+        if front and "hint" in tag.filters:
+            hints.append(value)
+        elif _belongs(tag.filters, value, front):
+            pieces.append(value)
+            has_content = has_content or not is_blank(value)
+    return Side("".join(pieces), has_content, hints)
+
+
+def _shown(template: str, values: Mapping[str, str]) -> Iterator[tuple[str, _Tag | None]]:
+    """The text and fields that the conditionals let through."""
+    open_conditions: list[bool] = []
+    for tag in _parsed(template):
+        if all(open_conditions):
+            yield tag.before, None if tag.sign else tag
+        if tag.sign == "/":
+            del open_conditions[-1:]
+        elif tag.sign:
+            open_conditions.append(is_blank(values.get(tag.field, "")) == (tag.sign == "^"))
+
+
+def _belongs(filters: tuple[str, ...], value: str, front: bool) -> bool:
+    if "cloze" in filters or "cloze-only" in filters:
+        return front and filters[-1] != "type" and "cloze" in filters and "{{c" in value
+    return not (front and "type" in filters)
+
+
+def _filtered(value: str, filters: tuple[str, ...]) -> str:
+    for name in filters:
+        if name == "text":
+            value = html.escape(html.unescape(re.sub(r"<[^<>]*+>", "", value)), quote=False)
+        elif name in _READING_FILTERS:
+            value = _READING.sub(_READING_FILTERS[name], value.replace("&nbsp;", " "))
+    return value

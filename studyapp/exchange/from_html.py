@@ -1,0 +1,77 @@
+"""HTML as Markdown. Maths stays LaTeX, and local files become links into the media folder."""
+
+import html
+import re
+from functools import lru_cache
+from urllib.parse import unquote
+
+from studyapp.exchange.literal import escaped, literal
+from studyapp.exchange.model import Markup, Unconvertible
+from studyapp.exchange.names import REMOTE, link_target, media_target
+from studyapp.exchange.source import tidy
+
+# Tags that nobody types as prose, unlike the "<b and c>" of an inequality.
+LOOKS_LIKE_HTML = re.compile(r"</[a-z][a-z0-9]*>|<br ?/?>|<img\s|&nbsp;", re.IGNORECASE)
+
+_MATHS = re.compile(
+    r"""
+      \\\((?P<inline>(?:[^\\]|\\[^()])++)\\\)
+    | \\\[(?P<display>(?:[^\\]|\\[^\[\]])++)\\\]
+    | \$\$(?P<dollars>[^$]++)\$\$
+    | \$(?P<single>(?=[^$<\\]*+\\[A-Za-z]{2})[^$<]++)\$(?!\d)  # Only with a LaTeX command inside.
+    """,
+    re.VERBOSE,
+)
+_BREAK = re.compile(r"<br ?/?>|</?div>", re.IGNORECASE)
+_TAG = re.compile(r"</?(?:[a-z]\w*+)(?:\s++[\w-]++=[^<>]*+| ?/?)>", re.IGNORECASE)
+_LIFTED = re.compile("\ufdd0[0-9]+\ufdd1")  # Code points that Unicode keeps out of real text.
+
+
+def as_markdown(text: str, markup: Markup) -> str:
+    if markup == "html":
+        return from_html(text)
+    return literal(text) if markup == "plain" else text
+
+
+@lru_cache(maxsize=64)  # A note's fields come round again on its other cards.
+def from_html(source: str, *, hidden: bool = True) -> str:
+    """`hidden` says whether to keep what a style hides."""
+    source = tidy(source)
+    if "<" not in _BREAK.sub("", source) and "\\" not in source and "$$" not in source:
+        # Most fields are only lines of text, and a parser would take ten times as long.
+        lines = _BREAK.split(re.sub(r"(?:</?div>\s*+)++", "<br>", source))
+        text = "\n".join(_unescaped(" ".join(line.split())) for line in lines)
+        return literal(re.sub(r"\n{3,}", "\n\n", text).strip(), dollar_maths=False)
+
+    from studyapp.exchange.html_converter import convert
+
+    maths: dict[str, str] = {}
+
+    def lift(found: re.Match[str]) -> str:
+        written = rf"\({found['single'].strip()}\)" if found["single"] else found[0]
+        latex = _unescaped(_TAG.sub("", _BREAK.sub(" ", written)))
+        mark = f"\ufdd0{len(maths)}\ufdd1"
+        maths[mark] = " ".join(latex.split())
+        return mark
+
+    try:
+        markdown = convert(_MATHS.sub(lift, source), hidden=hidden)
+    except RecursionError as error:
+        raise Unconvertible("its HTML is nested too deeply") from error
+    return tidy(_LIFTED.sub(lambda lifted: maths.get(lifted[0], ""), markdown)).strip()
+
+
+def _unescaped(text: str) -> str:
+    return tidy(html.unescape(text)) if "&" in text else text
+
+
+def link(label: str, address: str, *, image: bool = False) -> str:
+    """A Markdown link or image; `label` is plain text."""
+    if REMOTE.match(address):
+        target = link_target(address)
+    else:
+        name = unquote(address.removeprefix("@@PLUGINFILE@@/"))
+        target = media_target(name)
+        label = label or ("" if image else name)
+    label = " ".join(label.replace("[", "(").replace("]", ")").split())
+    return f"{'!' * image}[{escaped(label, starts_line=False)}]({target})"

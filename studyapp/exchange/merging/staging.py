@@ -1,0 +1,83 @@
+"""Changes several files all or none: they wait in a hidden folder until a journal releases them."""
+
+import json
+import os
+import shutil
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from studyapp.exchange.merging.manifest import Place
+from studyapp.store.database import Database
+
+
+class Staging:
+    """Use it inside a transaction of the store, which keeps other imports out."""
+
+    def __init__(self, place: Place, database: Database) -> None:
+        self._place, self._database = place, database
+        self._files = place.staging / "files"
+        self._journal = place.staging / "journal"
+        self._key = f"import into {place.path}"
+        self.names: list[str] = []
+
+    def path(self, name: str) -> Path:
+        return self._files / name
+
+    def write(self, name: str, chunks: Iterable[bytes], *, flush: bool = True) -> None:
+        self.path(name).parent.mkdir(parents=True, exist_ok=True)
+        with self.path(name).open("wb") as file:
+            file.writelines(chunks)
+            if flush:
+                file.flush()
+                os.fsync(file.fileno())
+        self.names.append(name)
+
+    def seal(self, *, on_commit: bool) -> None:
+        """Releases the files: now, or at the moment when the store's transaction commits."""
+        token = os.urandom(16).hex() if on_commit else ""
+        self._database.remember(self._key, token)
+        replaced = {name: _stamp(self._place.folder / name) for name in self.names}
+        self.write("journal", [json.dumps([token, replaced]).encode()])
+        self.path(self.names.pop()).replace(self._journal)
+
+    def settle(self) -> None:
+        """Moves released files into place and drops any others. It is safe to repeat."""
+        for name, stamp in self._released().items():
+            target = self._place.folder / name
+            # A file that was saved in the meantime is the user's.
+            if self.path(name).exists() and _stamp(target) == stamp:
+                target.parent.mkdir(exist_ok=True)
+                self.path(name).replace(target)
+        self.discard()
+
+    def _released(self) -> dict[str, str]:
+        try:
+            token, replaced = json.loads(self._journal.read_bytes())
+            # Without the store's word, a journal could have come with somebody else's deck.
+            if token and token == self._database.recall(self._key):
+                return dict(replaced)
+            return {} if token else {name: "" for name in replaced if _is_ours(name)}
+        except (FileNotFoundError, ValueError, TypeError):
+            return {}
+
+    def discard(self) -> None:
+        shutil.rmtree(self._place.staging, ignore_errors=True)
+
+
+def _is_ours(name: str) -> bool:
+    return Path(name).parts[:-1] in ((), ("media",)) and ".." not in Path(name).parts
+
+
+def _stamp(path: Path) -> str:
+    if not path.exists():
+        return ""
+    status = path.stat()
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+def checksum(chunks: Iterable[bytes]) -> int:
+    value = 0
+    for chunk in chunks:
+        value = zlib.crc32(chunk, value)
+    return value

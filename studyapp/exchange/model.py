@@ -1,0 +1,112 @@
+"""What every reader makes of a file."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from studyapp.deck import cloze
+from studyapp.deck.model import NO_DETAILS, Note
+from studyapp.deck.parse import MAX_CARD_CHARACTERS, parse_topic
+from studyapp.deck.write import write_note
+from studyapp.schedule.state import Event
+
+Markup = Literal["plain", "markdown", "html"]
+# Wraps the items of a long job, given its name, so that progress can be shown.
+Track = Callable[[Sequence[Any], str], Iterable[Any]]
+
+
+def untracked(items: Sequence[Any], _job: str) -> Iterable[Any]:
+    return items
+
+
+class Notice(NamedTuple):
+    where: str
+    why: str
+
+
+class Unconvertible(ValueError):
+    """One question cannot become a card; the text says why."""
+
+
+class Options(NamedTuple):
+    """What the user says of a file, where it should not be detected."""
+
+    format: str | None = None
+    encoding: str | None = None
+    separator: str = ""
+    row_separator: str = ""
+    columns: str = ""
+    header: bool | None = None
+    markup: Markup | None = None
+
+
+@dataclass
+class Converted:
+    """A note has an id only if its file gave it one."""
+
+    title: str = ""
+    topics: dict[str, list[Note]] = field(default_factory=dict)  # "" is the deck's main topic.
+    intros: dict[str, str] = field(default_factory=dict)
+    labels: dict[Note, str] = field(default_factory=dict)  # Names to make readable ids of.
+    media: dict[str, Callable[[], Iterable[bytes]]] = field(default_factory=dict)
+    histories: dict[str, list[Event]] = field(default_factory=dict)  # By `id` or `id:1`.
+    skipped: list[Notice] = field(default_factory=list)  # Questions that made no card.
+    warnings: list[Notice] = field(default_factory=list)  # Other things lost or changed.
+    cards: int = 0
+    reviews: int = 0
+    universal_ids: bool = False  # The same id means the same note in any file.
+    positional_clozes: bool = False  # The file does not number its deletions.
+    _warned: set[str] = field(default_factory=set)
+
+    def add(self, topic: str, note: Note, where: str) -> bool:
+        """Keeps the note if a deck can hold it, and otherwise lists it as skipped."""
+        if not is_simple(note) and (fault := _fault(note)):
+            self.skip(where, fault)
+            return False
+        self.topics.setdefault(topic, []).append(note)
+        is_cloze = note.kind == "cloze"
+        self.cards += len({d.number for d in cloze.deletions(note.question)}) if is_cloze else 1
+        return True
+
+    def skip(self, where: str, why: str) -> None:
+        self.skipped.append(Notice(where, why))
+
+    def warn(self, where: str, why: str) -> None:
+        self.warnings.append(Notice(where, why))
+
+    def warn_once(self, where: str, why: str) -> None:
+        """For what holds of a whole file: told at the first place where it is met."""
+        if why not in self._warned:
+            self._warned.add(why)
+            self.warn(where, why)
+
+
+def is_simple(note: Note) -> bool:
+    """Whether it is a line of question and a line of answer, which any deck can hold."""
+    text = note.question + note.answer
+    return (
+        note.kind == "recall"
+        and note.details is NO_DETAILS
+        and "" != note.question != text
+        and "\n" not in text
+        and "{" not in text
+        and len(text) < MAX_CARD_CHARACTERS // 2
+    )
+
+
+def _fault(note: Note) -> str:
+    topic = parse_topic(write_note(note._replace(id="id")), "")
+    if topic.findings:
+        return topic.findings[0].message.partition(";")[0]
+    reads_back = [each.kind for each in topic.notes] == [note.kind]
+    return "" if reads_back else "its text cannot be written as one card"
+
+
+def tag_names(names: Iterable[str]) -> tuple[str, ...]:
+    """Tags that fit on a `Tags:` line, each once."""
+    tidied = (" ".join(name.replace(",", " ").split()) for name in names)
+    return tuple(dict.fromkeys(filter(None, tidied)))
+
+
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))

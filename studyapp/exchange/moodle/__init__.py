@@ -1,0 +1,1 @@
+"""Moodle's question formats: GIFT, Aiken and XML."""

@@ -1,0 +1,43 @@
+"""Cards as rows: readable in a spreadsheet, and complete enough to import again."""
+
+from collections.abc import Iterator
+
+from studyapp.deck.cards import cards_of
+from studyapp.deck.model import Note
+from studyapp.deck.write import write_note
+from studyapp.display.markdown import media_names
+from studyapp.exchange.literal import as_typed
+from studyapp.exchange.outgoing import Outgoing
+
+_HEADER = ["question", "answer", "explanation", "tags", "topic", "kind", "id", "format", "details"]
+
+
+def card_rows(outgoing: Outgoing) -> Iterator[list[str]]:
+    """A header, then a row for each note."""
+    yield _HEADER
+    for item in outgoing.items:
+        note = item.note
+        texts = [note.question, note.answer, ""]
+        if note.kind not in ("recall", "essay", "cloze"):
+            texts[1:] = cards_of(note, "", "", "")[0].answer, note.answer
+        typed = [text for text in map(as_typed, texts) if text is not None]
+        is_plain = len(typed) == len(texts)
+        if any(map(media_names, texts)):
+            outgoing.warn(item, "a table holds no files, so its media are only named")
+        outgoing.cards += item.cards
+        yield [
+            *(typed if is_plain else texts),
+            ", ".join(note.tags),
+            item.topic,
+            note.kind,
+            note.id,
+            "plain" if is_plain else "markdown",
+            _details(note),
+        ]
+
+
+def _details(note: Note) -> str:
+    """The note's fields and lists, as a deck has them."""
+    question = "{{c1::x}}" if note.kind == "cloze" else "x"
+    bare = note._replace(id="", question=question, answer=note.answer and "x", tags=())
+    return write_note(bare).partition("\n\n")[2].removeprefix("x\n").strip()
