@@ -52,7 +52,7 @@ def looks(layers: Sequence[Layer], palette: Palette) -> list[Look]:
         if is_dashed(layer):
             return Look(colour, dashed.index(layer.label))
         if isinstance(layer, Band | Histogram):
-            return Look(colour, filled.index(layer.label))
+            return Look(colour or palette.faint, filled.index(layer.label))
         if isinstance(layer, Scatter):
             cloud = len(scatters) == 1 and not (regions or palette.plain) and _is_dense(layer)
             return Look(colour, None if cloud else marked.index(layer.label))

@@ -5,7 +5,7 @@ from studyapp.lab.events import Verdict
 
 
 def comparison(verdict: Verdict, measure: str = "") -> str:
-    """As in "missed share 0.366, expected 0.368 ± 0.01"."""
+    """As in "missed share = 0.366, expected 0.368 ± 0.01"."""
     measured, expected = verdict.measured, verdict.expected
     # Enough digits that a narrow miss, or a narrow pass of a bound, does not look like a tie.
     apart = (
@@ -17,4 +17,5 @@ def comparison(verdict: Verdict, measure: str = "") -> str:
         target = f"{verdict.relation} {target}"
     elif verdict.tolerance:
         target += f" ± {figure(verdict.tolerance, 2)}"
-    return f"{measure or 'measured'} {figure(measured, digits)}, expected {target}"
+    name = f"{measure} =" if measure else "measured"
+    return f"{name} {figure(measured, digits)}, expected {target}"

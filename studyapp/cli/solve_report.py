@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import aclosing
+from time import monotonic
 
 from rich.console import Console
 from rich.live import Live
@@ -18,6 +19,7 @@ from studyapp.lab.settings import shown
 from studyapp.lab.solver import Solver
 
 _WIDEST, _TALLEST = 110, 26
+_REDRAW_GAP = 0.02  # Seconds; frames that come faster than this are not all drawn.
 
 
 class Report:
@@ -49,14 +51,16 @@ class Report:
         self._print_claims()
 
     async def _play(self, events: AsyncIterator[Event]) -> None:
-        waiting = Text("Training…", "dim")
+        waiting, drawn_at = Text("Training…", "dim"), 0.0
         with Live(waiting, console=self._console, auto_refresh=False, transient=True) as live:
             live.refresh()
             async with aclosing(paced(events, lambda name: name == self._leading())) as slowed:
                 async for event in slowed:
                     self._results.add(event)
-                    if isinstance(event, Frame) and event.name == self._leading():
-                        live.update(self._draw(event.name), refresh=True)
+                    leads = isinstance(event, Frame) and event.name == self._leading()
+                    if leads and monotonic() - drawn_at > _REDRAW_GAP:
+                        live.update(self._draw(self._leading()), refresh=True)
+                        drawn_at = monotonic()
 
     def _leading(self) -> str:
         return next(iter(self._asked), self._preferred or next(iter(self._results.pictures), ""))

@@ -37,7 +37,6 @@ class Untrusted(StudyError):
             f"deck '{deck}' has its own code, which is not trusted or has changed; "
             f"read it, then run 'studyapp trust {deck}'"
         )
-        self.deck = deck
 
 
 class SolverFile(NamedTuple):
@@ -130,7 +129,6 @@ class SolverError(StudyError):
 
     def __init__(self, file: str, line: int, cause: str) -> None:
         super().__init__(f"{file}:{line}: {cause}")
-        self.file, self.line, self.cause = file, line, cause
 
 
 @contextmanager

@@ -46,6 +46,10 @@ class _Package(MetaPathFinder, Loader):
         return spec
 
     def exec_module(self, module: ModuleType) -> None:
+        from cloudpickle import register_pickle_by_value  # Deferred: only workers get here.
+
+        # The processes behind `n_jobs` cannot import this module, so they are sent its code.
+        register_pickle_by_value(module)
         assert module.__spec__ and module.__file__
         source = self._sources.get(module.__spec__.loader_state, b"")
         exec(compile(source, module.__file__, "exec"), module.__dict__)

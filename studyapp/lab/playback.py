@@ -2,7 +2,7 @@
 
 import asyncio
 from asyncio import sleep
-from collections import deque
+from collections import Counter, deque
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from time import monotonic
 
@@ -10,6 +10,7 @@ from studyapp.lab.events import Frame
 from studyapp.lab.runner import Event
 
 DURATION = 2.0
+_USUAL_FRAMES = 12
 _SHORTEST, _LONGEST = 0.05, 0.2  # How long one frame stays up.
 
 
@@ -21,18 +22,18 @@ async def paced(
     The solver is not held back, and a run that is slow in itself is not made any slower.
     """
     waiting: deque[Event] = deque()
+    frames: Counter[str] = Counter()  # How many of each picture are waiting.
     arrived = asyncio.Event()
 
     async def collect() -> None:
         try:
             async for event in events:
                 waiting.append(event)
+                if isinstance(event, Frame):
+                    frames[event.name] += 1
                 arrived.set()
         finally:
             arrived.set()
-
-    def is_watched(event: Event) -> bool:
-        return isinstance(event, Frame) and watched(event.name)
 
     collector = asyncio.create_task(collect())
     end = due = owed = 0.0
@@ -42,17 +43,21 @@ async def paced(
                 arrived.clear()
                 await arrived.wait()
                 continue
-            if is_watched(waiting[0]):
+            event = waiting.popleft()
+            if isinstance(event, Frame) and watched(event.name):
                 await sleep(due - monotonic())
                 now = monotonic()
                 end = end or now + DURATION
-                left = sum(map(is_watched, waiting))
-                share = (end - now) / (left if collector.done() else max(left, 12))
+                left = frames[event.name]
+                # Until the run ends, its length is a guess.
+                share = (end - now) / (left if collector.done() else max(left, _USUAL_FRAMES))
                 # Frames too brief to see go by together, and the time is paid after the last.
                 owed += min(max(share, 0), _LONGEST)
                 if owed >= _SHORTEST:
                     due, owed = now + owed, 0.0
-            yield waiting.popleft()
+            if isinstance(event, Frame):
+                frames[event.name] -= 1
+            yield event
         await collector
     finally:
         collector.cancel()

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from typing import Self
@@ -15,9 +16,12 @@ MAX_REPLY_BYTES = 64 * 2**20
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
-# With -P, a numpy.py in the current folder (which may be a stranger's deck) is never imported.
+_ENVIRONMENT = _ONE_THREAD | {
+    "PYTHONSAFEPATH": "1",  # The current folder may be a stranger's deck, with a numpy.py in it.
+    "PYTHONIOENCODING": "utf-8:replace",  # So that no print() can fail.
+}
 _SERVE = "import sys; sys.path.append(sys.argv[1]); import studyapp.worker.serve as s; s.main()"
-_COMMAND = (sys.executable, "-P", "-c", _SERVE, str(Path(__file__).parents[2]))
+_COMMAND = (sys.executable, "-c", _SERVE, str(Path(__file__).parents[2]))
 
 
 class WorkerProcess:
@@ -36,7 +40,7 @@ class WorkerProcess:
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=DEVNULL,
-                env=os.environ | _ONE_THREAD,
+                env=os.environ | _ENVIRONMENT,
                 limit=MAX_REPLY_BYTES,
                 **leash.process_options,
             )
@@ -63,4 +67,8 @@ class WorkerProcess:
     async def kill(self) -> None:
         self._leash.pull()
         self._requests.close()
-        await self._process.wait()
+        try:
+            await asyncio.wait_for(self._process.wait(), 2)
+        except TimeoutError:  # It has slipped the leash.
+            with suppress(ProcessLookupError):
+                self._process.kill()

@@ -77,6 +77,13 @@ def test_regions_have_row_zero_at_the_bottom_and_points_on_top():
     assert "░" not in drawn[0] and "░" in drawn[-1] and "░●░" in "".join(drawn)
 
 
+def test_what_is_not_a_class_does_not_take_a_classs_colour():
+    regions = Regions(["a", "b"], [[1], [0]], (0, 1), (0, 1))
+    others = Scatter("odd", [0.5], [0.5]), Band("", [0, 1], [0, 0], [1, 1]), Line("", [0], [0])
+    spans = draw(plot(regions, *others), 40, 12, DARK).spans
+    assert not {span.style.color.name for span in spans if span.style.color} & set(DARK.series)
+
+
 def test_a_histogram_is_as_tall_as_its_counts():
     drawn = lines(plot(Histogram("", [0] * 8 + [3] * 4, 4)), 44, 20)[2:-3]
     left, right = (sum(line[x] == "█" for line in drawn) for x in (6, 40))
@@ -112,7 +119,7 @@ def test_a_decks_text_stays_text():
 def test_a_narrow_miss_does_not_read_as_a_tie():
     assert comparison(above("c", 0.49996, 0.5)) == "measured 0.49996, expected > 0.5"
     assert (
-        comparison(near("c", 0.3661, 0.366, within=0.01), "x") == "x 0.366, expected 0.366 ± 0.01"
+        comparison(near("c", 0.3661, 0.366, within=0.01), "x") == "x = 0.366, expected 0.366 ± 0.01"
     )
 
 

@@ -1,6 +1,9 @@
 import py_compile
+import subprocess
+import sys
 from importlib.util import cache_from_source
 
+import cloudpickle
 import pytest
 
 from studyapp.errors import StudyError
@@ -77,6 +80,14 @@ def test_bytecode_in_the_folder_never_runs(add_deck, load, tmp_path):
         load("bare", deck)
 
 
+def test_a_solvers_functions_can_be_sent_to_joblibs_processes(add_deck, load):
+    source = f"{TITLED}@solver.problem('p')\ndef p(): return TITLE"
+    deck = add_deck({"coin.py": source, "_words.py": "TITLE = 'sent'"})
+    sent = cloudpickle.dumps(load("coin", deck).problems["p"])
+    script = "import pickle, sys; print(pickle.load(sys.stdin.buffer)())"
+    assert subprocess.check_output([sys.executable, "-c", script], input=sent).strip() == b"sent"
+
+
 def test_a_deck_without_code_has_no_digest(add_deck):
     assert code_digest(add_deck({"notes.txt": "hello"})) == ""
 
@@ -93,7 +104,7 @@ def test_source_as_windows_saves_it_loads(add_deck, library, load):
     [
         ('print("stray")', "1 / 0", "coin.py:16: ZeroDivisionError"),
         ('print("stray")', "def", "coin.py:16: SyntaxError"),
-        ('print("stray")', "exit()", r"coin.py:16: the code called exit\(\)"),
+        ('print("stray")', "raise SystemExit", r"coin.py:16: the code called exit\(\)"),
         ('print("stray")', "yield 3", "coin.py:16: TypeError: yielded a int"),
         ("[0, 1, n]", "[0, 1]", "coin.py:20: .* x has 2, y has 3"),
         ("[line]", "[[line]]", "coin.py:20: .*layers are"),
@@ -104,7 +115,7 @@ def test_source_as_windows_saves_it_loads(add_deck, library, load):
     ],
 )
 def test_an_authors_mistake_is_located(add_deck, library, coin, old, new, message):
-    deck = add_deck({"coin.py": coin.replace(old, new.replace("exit()", "raise SystemExit"))})
+    deck = add_deck({"coin.py": coin.replace(old, new)})
     file = find_solver("coin", deck, library.decks.is_trusted)
     with pytest.raises(StudyError, match=message):
         jobs.describe(file)

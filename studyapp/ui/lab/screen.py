@@ -168,7 +168,8 @@ class LabScreen(Page[None]):
 
     def action_run_control(self, index: int) -> None:
         name, control = list(self._solver.controls.items())[index]
-        self.experiment.claim_id, self.experiment.chosen_picture = control.breaks, ""
+        if control.breaks in self._solver.claims:
+            self.experiment.claim_id, self.experiment.chosen_picture = control.breaks, ""
         self._start(dict(control.knobs), name)
 
     def action_step_control(self) -> None:
