@@ -39,8 +39,11 @@ def looks(layers: Sequence[Layer], palette: Palette) -> list[Look]:
     marked = _labels([*scatters, *lines])
     filled = _labels([layer for layer in solid if isinstance(layer, Band | Histogram)])
     coloured = _labels(solid)
-    if regions and (set(coloured) & set(regions) or len(coloured) != len(regions)):
-        coloured = regions  # What is not one of the classes must not look like one.
+    if regions:
+        # Only the classes have colours: by name or, with a scatter for each, by order.
+        points = _labels(scatters)
+        by_order = len(points) == len(regions) and not set(points) & set(regions)
+        coloured = points if by_order else regions
     elif len(faint) == 1 and len(coloured) > 1:  # A crowd of curves is only a backdrop.
         coloured = _labels([layer for layer in solid if layer is not faint[0]])
     coloured = coloured + [label for label in dashed[1:] if label not in coloured]

@@ -97,9 +97,7 @@ class RunView(Widget):
                 caveat = caveat.truncate(max(self.size.width, 1), ellipsis=True)
             lines.append(caveat)
             rows += self._rows(caveat)
-        conclusion = Content.styled(
-            experiment.results.conclusion if done else "", "$foreground-muted"
-        )
+        conclusion = Content(experiment.results.conclusion if done else "")
         needed = self._rows(conclusion, _USUAL_CONCLUSION)
         self.hides_conclusion = spare - rows - needed < _GOOD_CHART
         if not self.hides_conclusion:

@@ -24,7 +24,10 @@ class TrustPrompt(ModalScreen[bool]):
 
     DEFAULT_CSS = """
     TrustPrompt { align: center middle; background: $background 70%; }
-    TrustPrompt > Static.panel { width: 66; max-width: 100%; padding: 1 2; border: round $warning; }
+    TrustPrompt > Static {
+        width: 68; max-width: 100%; padding: 1 2; background: $background;
+        border: round $warning; border-title-style: bold;
+    }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "trust", "Trust the code, and run it"),
@@ -51,7 +54,7 @@ class TrustPrompt(ModalScreen[bool]):
             "trust its author. The cards work either way.\n\n",
             Content("    ").join(choices),
         )
-        box = Static(question, classes="panel")
+        box = Static(question)
         box.border_title = "Trust this deck?"
         yield box
 
