@@ -96,7 +96,7 @@ def test_neither_length_nor_place_gives_a_plain_card_away(library, add):
     questions = [
         question
         for start, card in enumerate(library.cards())
-        for question in derived(library, card, range(20 * start, 20 * start + 20))
+        for question in derived(library, card, range(60 * start, 60 * start + 60))
     ]
     assert all(len(each.key) == 1 for each in questions)
     assert all(len(set(map(plain, each.options))) == len(each.options) for each in questions)
@@ -134,10 +134,17 @@ def test_not_lines_become_distractors_in_the_style_of_the_points(library, add):
     add(
         "## What does bagging do? {#it}\n### Key points\n- It lowers variance.\n"
         "  - not: it lowers bias\n  - not: it raises the variance\n  - not: It lowers variance\n"
+        "  - not: it adds noise\n  - not: it makes the trees alike\n"
     )
     questions = derived(library, library.card("course/it"), range(100))
     shown = {option for each in questions if len(each.options) > 2 for option in each.options}
-    assert shown == {"It lowers variance", "It lowers bias", "It raises the variance"}
+    assert shown == {
+        "It lowers variance",
+        "It lowers bias",
+        "It raises the variance",
+        "It adds noise",
+        "It makes the trees alike",
+    }
     for each in questions:
         assert (each.answer == "True") == each.text.endswith("> It lowers variance")
 

@@ -210,7 +210,7 @@ async def test_code_can_be_mended_in_study(library, every_kind):
 
 async def test_an_untrusted_card_says_why_and_can_still_be_rated(library, untrusted):
     async with studying(library, "code") as learner:
-        await learner.sees("not trusted")
+        await learner.sees("cannot be set")
         await learner.press("space")
         await learner.sees("Again")
         await learner.press("4")

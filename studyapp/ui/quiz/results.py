@@ -181,7 +181,9 @@ class ResultsScreen(Page[None]):
     def action_study(self) -> None:
         with reporting(self):
             if missed := self.attempt.pin_misses():
-                self.notify(f"{counted(len(missed), 'missed card')} added to today's study.")
+                self.notify(
+                    f"{counted(len(missed), 'missed card')} added to today's study.", timeout=3
+                )
                 app_of(self).study(Selection(tuple(dict.fromkeys(each.deck for each in missed))))
             else:
                 self.notify("The cards that you missed are no longer in their decks.")

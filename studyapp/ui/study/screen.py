@@ -161,7 +161,7 @@ class StudyScreen(Page[None]):
             self._view.ask(session.current)
             self.set_focus(self._view)
             if self._opens_with_input(session.current.card):
-                self.run_worker(self._new_turn(session.current.card).ask)
+                self.run_worker(self._new_turn(session.current.card).ask())
             self._show_state()
             self.call_after_refresh(self._warm_lab)
         else:
@@ -202,7 +202,7 @@ class StudyScreen(Page[None]):
             self._ratings.offer(outcomes, turn.suggestion if turn else None)
             if self._solvers and self._solvers[0] != self._lab_link:
                 self._lab_link = self._solvers[0]
-                self.call_after_refresh(self._start_lab, card)
+                self._view.call_after_refresh(self._start_lab, card)
         else:
             self._ratings.prompt(*(turn.keys() if turn else (SHOW_ANSWER, TYPE_ANSWER)))
         self.refresh_bindings()

@@ -74,7 +74,6 @@ class Turn:
         except StudyError as error:
             if not self._ended:
                 self._view.show_note(f"This card cannot be set: {error}")
-                self._view.show_explanation(self.card.explanation if self.revealed else "")
             return
         if self._ended:
             return
@@ -155,6 +154,7 @@ class Turn:
     def _show_feedback(self) -> None:
         if self.question:
             self._view.show_note("")
+            self._view.show_explanation("")
             waiting = [Static(Content.styled("\nMarking…", "italic"))] if self._marking else []
             self._view.attach(*waiting, Feedback(self.question, self._given, self.marks))
             self._view.scroll_home(animate=False)
