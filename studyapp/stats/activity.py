@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from studyapp.store.stats import Day
 
-SHADES = "·░▒▓█"  # For a day with no reviews, and for each quarter of the days that have some.
+SHADES = "·▁▃▅▇"  # For a day with no reviews, and for each quarter of the days that have some.
 WEEKDAYS = ("Mon", "", "Wed", "", "Fri", "", "Sun")
 
 

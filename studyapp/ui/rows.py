@@ -1,6 +1,7 @@
 """A list of one-line rows that draws only those in view, however many there are."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import ClassVar, Generic, TypeVar
 
 from textual.binding import Binding, BindingType
@@ -15,6 +16,7 @@ from textual.visual import Visual
 from studyapp.display.markdown import plain
 
 _Item = TypeVar("_Item")
+_STRIPS_KEPT = 128
 _LONGEST_LINE = 600  # Characters of Markdown: more than any row shows.
 
 
@@ -50,6 +52,7 @@ class Rows(ScrollView, Generic[_Item], can_focus=True):
     def __init__(self, draw: Callable[[_Item, int], Content]) -> None:
         super().__init__()
         self._draw = draw
+        self._strip = lru_cache(_STRIPS_KEPT)(self._make_strip)
         self.items: Sequence[_Item] = ()
         self.cursor = 0
 
@@ -59,6 +62,7 @@ class Rows(ScrollView, Generic[_Item], can_focus=True):
 
     def show(self, items: Sequence[_Item], cursor: int = 0) -> None:
         self.items = items
+        self._strip.cache_clear()
         self.virtual_size = Size(0, len(items))
         self.move_to(cursor)
         self.call_after_refresh(self._follow_cursor)
@@ -91,15 +95,22 @@ class Rows(ScrollView, Generic[_Item], can_focus=True):
             if event.chain == 2:
                 self.app.simulate_key("enter")
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._strip.cache_clear()
+
     def render_line(self, y: int) -> Strip:
-        index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        index, mark = y + self.scroll_offset.y, ""
         if index >= len(self.items):
             return Strip.blank(self.size.width, self.rich_style)
-        mark, style = "  ", self.visual_style
         if index == self.cursor:
             # The mark shows the cursor, and the focus, where there is no colour.
-            mark = "· " if self.can_focus and not self.has_focus else "› "
-            style = self.get_visual_style("rows--cursor")
-        text = self._draw(self.items[index], width - len(mark) - 1)
-        line = Content.assemble((mark, "bold $text-accent"), text)
-        return Visual.to_strips(self, fitted(line, width), self.size.width, 1, style, pad=True)[0]
+            mark = "·" if self.can_focus and not self.has_focus else "›"
+        return self._strip(index, mark, self.size.width)
+
+    def _make_strip(self, index: int, mark: str, width: int) -> Strip:
+        room = width - 4  # Less the mark, the scroll bar and a space beside each.
+        text = fitted(self._draw(self.items[index], room), room + 1)
+        line = Content.assemble((mark.ljust(2), "bold $text-accent"), text)
+        style = self.get_visual_style("rows--cursor") if mark else self.visual_style
+        return Visual.to_strips(self, line, width, 1, style, pad=True)[0]

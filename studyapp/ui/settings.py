@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
-from textual.events import DescendantFocus
+from textual.events import Click, DescendantFocus
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, Label, Static
@@ -47,6 +47,7 @@ _ABOUT = {
         "Solvers start by themselves", "Run a card's solver as soon as its answer is revealed."
     ),
 }
+_PITCH = 9  # Columns for each value of a choice.
 _GROUPED = r"\d{1,3}(,\d{3})+"  # As in 1,000.
 _ON_OR_OFF: dict[object, str] = {True: "on", False: "off"}
 
@@ -72,9 +73,9 @@ class _Choice(Widget, can_focus=True):
 
     def render(self) -> Content:
         return Content("").join(
-            Content.styled(f"● {name:<7}", "bold $text-primary")
+            Content.styled(f"● {name}".ljust(_PITCH), "bold $text-primary")
             if value == self._value
-            else Content.styled(f"○ {name:<7}", "$text-muted")
+            else Content.styled(f"○ {name}".ljust(_PITCH), "$text-muted")
             for value, name in self._names.items()
         )
 
@@ -83,8 +84,9 @@ class _Choice(Widget, can_focus=True):
         following = values[(values.index(self._value) + 1) % len(values)]
         self.post_message(self.Wanted(self._key, following))
 
-    def on_click(self) -> None:
-        self.action_next()
+    def on_click(self, event: Click) -> None:
+        values = list(self._names)
+        self.post_message(self.Wanted(self._key, values[min(event.x // _PITCH, len(values) - 1)]))
 
 
 def _number(typed: str, key: str) -> object:
@@ -137,7 +139,9 @@ class SettingsScreen(Page[None]):
 
     def _field(self, key: str) -> Widget:
         if key in RANGES:
-            return Input(self._saved_text(key), id=key, compact=True, max_length=12)
+            field = Input(self._saved_text(key), id=key, compact=True, max_length=12)
+            field.cursor_blink = False  # An idle app does nothing.
+            return field
         return _Choice(key, {name: name for name in THEMES} if key == "theme" else _ON_OR_OFF)
 
     def _saved_text(self, key: str) -> str:

@@ -1,9 +1,10 @@
 """The Browse screen: a search box, the cards that match, and the chosen one."""
 
 import asyncio
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import ClassVar
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
@@ -55,7 +56,7 @@ class BrowseScreen(Page[None]):
     BrowseScreen #list { padding: 0; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "to_list", "Cards and filters", tooltip="Go from the search to the list"),
+        Binding("down", "to_list", "To the list and its filters", priority=True),
         Binding("slash", "to_search", "Search"),
         Binding("enter", "enlarge", "Give the card more room, or less", show=False),
         Binding("s", "suspend", "Suspend", tooltip="Suspend the card"),
@@ -83,7 +84,7 @@ class BrowseScreen(Page[None]):
             max_length=MAX_SEARCH_CHARACTERS,
         )
         self._filters = Filters(self._library)
-        self._search.border_title = "Search"
+        self._search.border_title, self._search.cursor_blink = "Search", False
         self.rows = Rows(self._line)
         self._entry = lru_cache(_ROWS_KEPT)(self._fetch)
         self._done: list[tuple[int, Receipt]] = []  # With each, its card's key.
@@ -114,11 +115,9 @@ class BrowseScreen(Page[None]):
             return card_line(entry, self._library.clock.now().day, width)
         return Content.styled("No longer in its deck", "$text-muted")
 
-    def _find(self, keep: int | None = None) -> None:
-        """Starts a search, abandoning any other. The cursor goes to the card `keep`, if found."""
-        self.run_worker(partial(self._run_search, keep), group="search", exclusive=True)
-
-    async def _run_search(self, keep: int | None) -> None:
+    @work(group="search", exclusive=True)
+    async def _find(self, keep: int | None = None) -> None:
+        """Searches, abandoning any other. The cursor goes to the card `keep`, if found."""
         worker, library = get_current_worker(), self._library
         query, today = self._filters.query_for(clean(self._search.value)), library.clock.now().day
         with reporting(self):
@@ -155,6 +154,8 @@ class BrowseScreen(Page[None]):
         match action:
             case "to_list":
                 return self.focused is self._search
+            case "to_search":
+                return self.focused is not self._search
             case "suspend" | "unsuspend":
                 return entry is not None and bool(entry.state.suspended) == (action == "unsuspend")
             case "reset":
@@ -225,7 +226,7 @@ class BrowseScreen(Page[None]):
     def _changed(self, key: int) -> None:
         self._entry.cache_clear()
         keys = self.rows.items
-        self.rows.move_to(keys.index(key) if key in keys else self.rows.cursor)
+        self.rows.show(keys, keys.index(key) if key in keys else self.rows.cursor)
 
     def action_edit(self) -> None:
         assert self.entry

@@ -14,6 +14,7 @@ from studyapp.stats import Report, build_report, pictures, words
 from studyapp.stats.mastery import Topic
 from studyapp.store.selection import Selection
 from studyapp.text import counted
+from studyapp.ui import card_actions
 from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
 from studyapp.ui.progress import lines
 from studyapp.ui.progress.heatmap import Heatmap
@@ -43,7 +44,7 @@ class ProgressScreen(Page[None]):
     ProgressScreen Grid.-page-1 { grid-rows: 10 1fr; }
     ProgressScreen Grid.-page-2 > * { column-span: 3; }
     ProgressScreen Grid.-page-3 { grid-rows: 3fr 2fr 2fr; }
-    ProgressScreen Grid.-all { grid-rows: 4 10 3fr 6fr 3fr; }
+    ProgressScreen Grid.-all { grid-rows: 4 10 4fr 6fr 3fr; }
     ProgressScreen Grid.-all > Panel { column-span: 3; }
     ProgressScreen Grid.-all > #topics { row-span: 2; }
     ProgressScreen Grid.-all > #retention, ProgressScreen Grid.-all > #calibration,
@@ -63,7 +64,8 @@ class ProgressScreen(Page[None]):
         ),
         Binding("left", "turn(-1)", show=False, priority=True),
         *(Binding(str(n + 1), f"page({n})", show=False) for n in range(len(_PAGES))),
-        Binding("tab", "app.focus_next", "Go to the next list", show=False),
+        Binding("e", "edit", "Edit", tooltip="Reword the chosen leech in $EDITOR"),
+        Binding("tab", "next_list", "Next list"),
         Binding("left_square_bracket", "calendar(-1)", "Earlier in the calendar", show=False),
         Binding("right_square_bracket", "calendar(1)", "Later in the calendar", show=False),
         Binding("d", "next_deck", "Deck", tooltip="Show the next deck, or all decks"),
@@ -186,10 +188,14 @@ class ProgressScreen(Page[None]):
                 return self._weakest is not None
             case "study":
                 return self.focused is self._topics
+            case "edit":
+                return self.focused is self._leeches
             case "lab":
                 return bool(self._lab_links()[1])
             case "turn" | "page":
                 return not self._all_at_once
+            case "next_list":
+                return len(self.focus_chain) > 1
             case "next_deck":
                 return len(self._choices) > 1
         return True
@@ -200,6 +206,9 @@ class ProgressScreen(Page[None]):
 
     def action_turn(self, pages: int) -> None:
         self.action_page(self._page + pages)
+
+    def action_next_list(self) -> None:
+        self.focus_next()
 
     def action_calendar(self, pages: int) -> None:
         self._heatmap.turn(pages)
@@ -222,6 +231,11 @@ class ProgressScreen(Page[None]):
         with reporting(self):
             waiting = build_queue(app.library, selection, app.library.clock.now()).counts
             app.study(selection, cram=not any(waiting))
+
+    def action_edit(self) -> None:
+        assert self._leeches.current
+        card_actions.edit(self, self._leeches.current.card)
+        self._load()
 
     def action_lab(self) -> None:
         from studyapp.ui.lab import LabScreen
