@@ -42,7 +42,7 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
-_HOW = "write it like 0.368, 36.8% or (1-1/50)^50"
+_HOW = "write it like 2.5, 40% or (3+4)^2"
 
 
 class Unreadable(StudyError):

@@ -22,7 +22,10 @@ from studyapp.ui.answering.inputs import MANY_LINES, AnswerInput
 _INDENT = "    "
 # No number starts with these, so they can still undo, finish and ask for help.
 _PASSED_ON = {"number": ("space", "u", "q", "question_mark")}
-_PLACEHOLDERS = {"number": "0.368, 36.8% or (1-1/50)^50", "cloze": "What fills the gap?"}
+_PLACEHOLDERS = {
+    "number": "A number or a sum, such as 2.5, 40% or (3+4)^2",
+    "cloze": "What fills the gap?",
+}
 
 
 class _Editor(TextArea):
@@ -56,6 +59,10 @@ class _Editor(TextArea):
         if self.text == self._starter and key in _PASSED_ON.get(self._kind, ("space",)):
             return False
         return (key == "tab" and self._kind == "code") or super().check_consume_key(key, character)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """The page keys are left to the panel, which may hold a long question."""
+        return not action.startswith("cursor_page")
 
     def on_key(self, event: Key) -> None:
         ends_line = event.key == "enter" and self._kind not in MANY_LINES
