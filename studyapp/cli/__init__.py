@@ -1,5 +1,6 @@
 """The `studyapp` command. Each subcommand's module is imported only when it is used."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -70,6 +71,10 @@ def cli(ctx: click.Context) -> None:
 
 def main() -> None:
     """Runs a command, and reports any failure as one line on stderr."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Decks hold any character, and a Windows pipe defaults to a small code page.
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         status = cli.main(prog_name="studyapp", standalone_mode=False)
         sys.stdout.flush()

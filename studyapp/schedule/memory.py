@@ -32,8 +32,9 @@ class MemoryModel:
     def __init__(self, parameters: Sequence[float] = DEFAULT_PARAMETERS) -> None:
         self.parameters = tuple(parameters)
         self._engine = engine.FSRS(self.parameters)
-        self._decay = -self.parameters[20]
-        self._factor: float = 0.9 ** (1 / self._decay) - 1
+        # Recall after t days is (1 + factor * t / stability) ** decay.
+        self.decay = -self.parameters[20]
+        self.factor: float = 0.9 ** (1 / self.decay) - 1
 
     def after(self, stability: float | None, difficulty: float | None, days: int) -> list[Memory]:
         """The memory after each of the four ratings, `days` after the last review."""
@@ -46,10 +47,10 @@ class MemoryModel:
 
     def recall(self, stability: float, days: float) -> float:
         """The chance of recall `days` after the last review."""
-        chance: float = (1 + self._factor * max(days, 0) / stability) ** self._decay
+        chance: float = (1 + self.factor * max(days, 0) / stability) ** self.decay
         return chance
 
     def interval(self, stability: float, retention: float) -> float:
         """The days until the chance of recall falls to `retention`."""
-        days: float = stability / self._factor * (retention ** (1 / self._decay) - 1)
+        days: float = stability / self.factor * (retention ** (1 / self.decay) - 1)
         return days

@@ -41,8 +41,7 @@ def weakest_first(library: Library, decks: Sequence[str], today: int) -> list[To
 
 
 def _topics(library: Library, deck: str, today: int) -> Iterator[Topic]:
-    decay = -library.progress.model.parameters[-1]
-    sums = stats.topic_sums(library.database, deck, today + HORIZON, decay)
+    sums = stats.topic_sums(library.database, deck, today + HORIZON, library.progress.model)
     sizes: Counter[str] = Counter()
     titles: dict[str, str] = {}
     for file in library.decks.files(deck):  # Two files can share a topic's name.

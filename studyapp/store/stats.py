@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from studyapp.schedule.memory import MemoryModel
 from studyapp.schedule.state import LEECH_LAPSES
 from studyapp.store.database import Database
 from studyapp.store.due import BY_DAY, BY_TIME
@@ -59,8 +60,8 @@ def recall_bands(database: Database, deck: str | None, first_day: int) -> list[R
     return list(map(RecallBand._make, database.rows(sql, [deck, first_day])))
 
 
-def topic_sums(database: Database, deck: str, day: int, decay: float) -> dict[str, TopicSums]:
-    """With recall on that day, by the curve of exponent `decay`: asking the model is too slow."""
+def topic_sums(database: Database, deck: str, day: int, model: MemoryModel) -> dict[str, TopicSums]:
+    """With recall on that day, by the model's curve in SQL: a call for each card is too slow."""
     if not database.value("SELECT sqlite_compileoption_used('ENABLE_MATH_FUNCTIONS')"):
         database.connection.create_function("pow", 2, math.pow, deterministic=True)
     # In the order of the index, so that nothing is sorted.
@@ -72,7 +73,7 @@ def topic_sums(database: Database, deck: str, day: int, decay: float) -> dict[st
         GROUP BY topic, suspended ORDER BY topic, suspended
     """
     sums: dict[str, TopicSums] = {}
-    for topic, suspended, *counts in database.rows(sql, [deck, day, 0.9 ** (1 / decay) - 1, decay]):
+    for topic, suspended, *counts in database.rows(sql, [deck, day, model.factor, model.decay]):
         before = sums.get(topic, TopicSums())
         sums[topic] = before._replace(suspended=counts[0]) if suspended else TopicSums(*counts)
     return sums

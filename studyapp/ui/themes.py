@@ -15,7 +15,11 @@ THEMES = {
         background="#16181f",
         surface="#1c1f29",
         panel="#252a38",
-        variables={"border-blurred": "#434b66", "block-cursor-text-style": "bold"},
+        variables={
+            "border-blurred": "#434b66",
+            "text-muted": "#8d95b0",
+            "block-cursor-text-style": "bold",
+        },
     ),
     "light": Theme(
         name="studyapp-light",
@@ -30,6 +34,10 @@ THEMES = {
         surface="#f2f1ec",
         panel="#e4e4e0",
         dark=False,
-        variables={"border-blurred": "#b0b4c0", "block-cursor-text-style": "bold"},
+        variables={
+            "border-blurred": "#b0b4c0",
+            "text-muted": "#656b7e",
+            "block-cursor-text-style": "bold",
+        },
     ),
 }
