@@ -77,7 +77,7 @@ def stored_plan(library: Library, deck: str, exam: Exam, today: int) -> DayPlan 
 
 
 def current_plan(library: Library, deck: str, now: Moment) -> tuple[Exam, DayPlan] | None:
-    """What governs the deck today, if an exam does. None too while the app plans in the background."""
+    """The deck's exam and today's plan for it; None too while that is made in the background."""
     exam = exams.exam_of(library.database, deck)
     if exam is None:
         return None

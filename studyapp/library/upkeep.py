@@ -41,7 +41,7 @@ def tidy(folder: str) -> bool:
 
 
 def personalise(library: Library) -> Fit | None:
-    """Fits the model to the learner, and adopts the fit if it predicts their later reviews better."""
+    """Fits the model to the learner, and adopts the fit if it predicts later reviews better."""
     database = library.database
     size = events.size(database)
     logs = events.all_logs(

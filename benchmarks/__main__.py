@@ -1,0 +1,8 @@
+"""Every timing, one after another. The simulations and the soak test are run by name."""
+
+import subprocess
+import sys
+
+for name in ("speed", "importing", "paper", "solver_speed"):
+    print(f"\n== {name}", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
