@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size, split_graphemes
@@ -24,6 +25,7 @@ class Cell(NamedTuple):
 
 
 _BLANK = Cell(" ")
+_GLYPH, _LOOK = itemgetter(0), itemgetter(1, 2, 3)
 
 
 def one_line(text: object) -> str:
@@ -89,23 +91,24 @@ class Canvas:
             self._tints[x, half_row] = mix(under, colour, strength)
 
     def to_text(self) -> Text:
-        places = (*self._glyphs, *self._dots, *((x, y >> 1) for x, y in self._tints))
+        places = {*self._glyphs, *self._dots, *[(x, y >> 1) for x, y in self._tints]}
         rows = [[_BLANK] * self.width for _ in range(self.height)]
         used = 0
-        for x, y in set(places):
+        for x, y in places:
             if 0 <= x < self.width and 0 <= y < self.height:
                 rows[y][x] = self._cell(x, y)
                 used = max(used, y + 1)
-        spans, lines, start = [], [], 0
+        spans, pieces, start = [], [], 0
         for row in rows[:used]:
-            for look, cells in groupby(row, key=lambda cell: cell[1:]):
-                end = start + sum(len(cell.glyph) for cell in cells)
+            for look, cells in groupby(row, key=_LOOK):
+                pieces.append("".join(map(_GLYPH, cells)))
+                end = start + len(pieces[-1])
                 if any(look):
                     spans.append(Span(start, end, _style(*look)))
                 start = end
-            lines.append("".join(cell.glyph for cell in row))
+            pieces.append("\n")
             start += 1
-        return Text("\n".join(lines), spans=spans, no_wrap=True, overflow="crop")
+        return Text("".join(pieces[:-1]), spans=spans, no_wrap=True, overflow="crop")
 
     def _cell(self, x: int, y: int) -> Cell:
         cell = self._glyphs.get((x, y))
