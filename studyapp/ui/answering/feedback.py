@@ -100,7 +100,9 @@ def _part(title: Content, *children: Widget, right: bool = False) -> Widget:
 def marked_rows(question: Question, given: str, marks: Marks) -> Iterator[Widget]:
     """What the marks of a typed answer say."""
     if question.kind in FREE_TEXT:
-        yield from map(point_row, marks.points)
+        # What was backwards matters most, and a narrow panel shows only the first few.
+        points = sorted(marks.points, key=lambda point: point.status != "backwards")
+        yield from map(point_row, points)
         return
     for point in marks.points:
         said = clean(point.evidence)
