@@ -48,5 +48,5 @@ class Predictions:
             self.report = Content.assemble(
                 praise if held == will_hold else ("Not this time", "bold $text-warning"),
                 f": {claim} {'held' if held else 'failed'}. ",
-                (f"{self.right} of {self.made} right so far.", "$foreground-muted"),
+                (f"{self.right} of {self.made} right so far.", "$text-muted"),
             )

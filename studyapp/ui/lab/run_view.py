@@ -20,7 +20,7 @@ _USUAL_VERDICT, _USUAL_CONCLUSION = 60, 170  # Characters kept free, so the pict
 
 def sign(verdict: Verdict | None) -> Content:
     if verdict is None:
-        return Content.styled("·", "$foreground-muted")
+        return Content.styled("·", "$text-muted")
     if verdict.holds:
         return Content.styled("✓", "bold $text-success")
     return Content.styled("✗", "bold $text-error")
@@ -79,17 +79,17 @@ class RunView(Widget):
                 heading = ("The solver did not finish\n\n", "bold $text-error")
                 return Content.assemble(heading, clean(experiment.error))
             case Stage.LOADING:
-                return Content.styled("Starting…", "$foreground-muted")
+                return Content.styled("Starting…", "$text-muted")
             case Stage.RUNNING:
-                return Content.styled("Training…", "$foreground-muted")
-        return Content.styled("This run drew no picture.", "$foreground-muted")
+                return Content.styled("Training…", "$text-muted")
+        return Content.styled("This run drew no picture.", "$text-muted")
 
     def _outcome_for(self, experiment: Experiment, spare: int) -> tuple[Content, int]:
         """The verdict, then the caveat and conclusion as far as there is room, and their rows."""
         done = experiment.stage is Stage.DONE
         lines = [_verdict_line(experiment) if done else Content()]
         if experiment.stage is Stage.RUNNING and experiment.picture:
-            lines = [Content.styled("Training…", "$foreground-muted")]
+            lines = [Content.styled("Training…", "$text-muted")]
         rows = self._rows(lines[0], _USUAL_VERDICT)
         if experiment.solver and experiment.solver.caveat:
             caveat = Content.styled(experiment.solver.caveat, "italic $text-warning")
@@ -132,6 +132,4 @@ def run_title(experiment: Experiment, prefix: str, width: int) -> Content:
     name = clean(experiment.name)
     room = max(width - len(seed), 8)
     title = Content(prefix + name if len(prefix + name) <= room else name)
-    return Content.assemble(
-        title.truncate(room, ellipsis=True), (seed, "not bold $foreground-muted")
-    )
+    return Content.assemble(title.truncate(room, ellipsis=True), (seed, "not bold $text-muted"))

@@ -268,7 +268,5 @@ class LabScreen(Page[None]):
             return Content.assemble((f"This should break {control.breaks}. ", "bold"), control.why)
         conclusion = self.experiment.results.conclusion if self._view.hides_conclusion else ""
         hint = "Choose a knob with ↑↓, turn it with ←→, and predict what will happen."
-        quiet = Content.styled(
-            conclusion or (hint if self._solver.knobs else ""), "$foreground-muted"
-        )
+        quiet = Content.styled(conclusion or (hint if self._solver.knobs else ""), "$text-muted")
         return self.predictions.report or quiet

@@ -49,7 +49,7 @@ class TrustPrompt(ModalScreen[bool]):
         question = Content.assemble(
             (clean(self._deck.name), "bold"),
             " has Python code that is new or has changed, in\n",
-            (clean(str(self._solver.parent)), "$foreground-muted"),
+            (clean(str(self._solver.parent)), "$text-muted"),
             "\n\nLike any program, it can read, change and send your files. Run it only if you "
             "trust its author. The cards work either way.\n\n",
             Content("    ").join(choices),
