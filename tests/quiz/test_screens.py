@@ -1,8 +1,6 @@
 import asyncio
-from contextlib import asynccontextmanager
 
 import pytest
-from textual.events import Paste
 
 from studyapp.library import Library
 from studyapp.quiz.attempt import Attempt
@@ -12,8 +10,8 @@ from studyapp.quiz.question import label
 from studyapp.quiz.scoring import undecided
 from studyapp.store import answers
 from studyapp.store.selection import EVERYTHING, Selection
-from studyapp.ui.app import StudyApp
 from studyapp.ui.quiz import open_tests, start_test
+from tests.driver import opened
 
 BACKWARDS = """
 ## What does bagging do? {#it}
@@ -23,44 +21,6 @@ It reduces variance.
 - Bagging reduces variance
   - not: bagging increases variance
 """
-
-
-class Learner:
-    def __init__(self, pilot):
-        self.app, self.click = pilot.app, pilot.click
-
-    @property
-    def text(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
-
-    async def until(self, done):
-        try:
-            async with asyncio.timeout(40):
-                while not done():
-                    await asyncio.sleep(0.02)
-        except TimeoutError:
-            pytest.fail(f"it never happened:\n{self.text}")
-
-    async def sees(self, text):
-        await self.until(lambda: text in self.text)
-
-    async def press(self, *keys):
-        for key in keys:
-            self.app.simulate_key(key)
-            await asyncio.sleep(0.03)
-
-    async def write(self, text):
-        await self.until(lambda: hasattr(self.app.focused, "text"))
-        editor, before = self.app.focused, self.app.focused.text
-        self.app.post_message(Paste(text))
-        await self.until(lambda: editor.text != before)
-
-
-@asynccontextmanager
-async def opened(library, opening):
-    library.change_settings(auto_solve=False)
-    async with StudyApp(library, opening).run_test() as pilot:
-        yield Learner(pilot)
 
 
 def studying(library, *kinds):
