@@ -25,6 +25,16 @@ def _separator(_context: click.Context, _option: click.Parameter, typed: str) ->
     return _NAMED.get(typed.lower()) or typed.replace(r"\t", "\t").replace(r"\n", "\n")
 
 
+@contextmanager
+def _collector_off() -> Iterator[None]:
+    """It would walk every card again and again, and an import makes no cycles to speak of."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 @click.command("import")
 @click.argument("file", default="-", type=click.Path(allow_dash=True, path_type=Path))
 @click.option("--deck", metavar="NAME", help="Name the deck; by default, after the file.")
@@ -48,6 +58,7 @@ def _separator(_context: click.Context, _option: click.Parameter, typed: str) ->
     "--markup", type=click.Choice(get_args(Markup)), help="What cells hold; plain by default."
 )
 @json_option
+@_collector_off()
 def import_command(
     file: Path,
     deck: str | None,
@@ -67,7 +78,6 @@ def import_command(
     if not request.file and sys.stdin.isatty():
         click.echo("Paste the cards, then press Ctrl+D (on Windows, Ctrl+Z and Enter).", err=True)
     with (
-        _seldom_collecting(),
         Library.open(sync=False) as library,
         converting(request.file, Options(**options), library.clock, _track) as converted,
     ):
@@ -77,17 +87,6 @@ def import_command(
     else:
         click.echo(clean(_summary(converted, report, dry_run)))
         print_notices(converted.skipped, converted.warnings)
-
-
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """Full collections would walk every card again and again. Young cycles still go."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000, 1_000_000, 1_000_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _track(items: Sequence[Any], job: str) -> Iterator[Any]:

@@ -7,7 +7,7 @@ from studyapp.deck.model import Choice, Details, Note
 from studyapp.deck.parse import parse_topic
 from studyapp.exchange.columns import SIDES, Columns, find_columns
 from studyapp.exchange.from_html import LOOKS_LIKE_HTML, as_markdown
-from studyapp.exchange.literal import literal, readable_deletions
+from studyapp.exchange.literal import readable_deletions
 from studyapp.exchange.model import (
     Converted,
     Markup,
@@ -22,6 +22,8 @@ from studyapp.exchange.source import Source
 from studyapp.exchange.table import Table, find_header, picked, text_table, trimmed
 
 _DASH = re.compile(r" [-–—=] |: ")
+# Two cells that start with a letter and hold nothing that Markdown or a deck would read.
+_ORDINARY = re.compile(r"{0}\t{0}".format(r"[^\W\d_][^\\`*_~\]&<$\n\t{]{0,9999}+")).fullmatch
 
 
 def table_of(source: Source, options: Options) -> Table:
@@ -71,21 +73,21 @@ class _Reader:
         self.table, self.columns, self.options, self.into = table, columns, options, into
 
     def read(self, topic: str, track: Track) -> None:
-        roles, name, add = self.columns.roles, self.table.name, self.into.add
+        roles, into = self.columns.roles, self.into
         two_sides = roles == {"question": 0, "answer": 1} and not self.options.markup
+        notes = into.topics.setdefault(topic, [])
         for line, cells in track(self.columns.rows, "Converting rows"):
-            where = f"{name}:{line}"
             # The commonest row takes a short way: there may be hundreds of thousands.
-            if two_sides and len(cells) == 2 and cells[0] and "{" not in cells[0]:
-                add(topic, Note("", literal(cells[0]), literal(cells[1])), where)
-                if "<" in cells[0] or "<" in cells[1]:
-                    self.doubt_markup(cells, where)
+            if two_sides and len(cells) == 2 and _ORDINARY("\t".join(cells)):
+                notes.append(Note("", cells[0], cells[1]))
+                into.cards += 1
                 continue
+            where = f"{self.table.name}:{line}"
             said = picked(cells, roles)
             try:
-                add(said.get("topic") or topic, self.note(said, cells, where), where)
+                into.add(said.get("topic") or topic, self.note(said, cells, where), where)
             except Unconvertible as error:
-                self.into.skip(where, str(error))
+                into.skip(where, str(error))
 
     def doubt_markup(self, cells: list[str], where: str) -> None:
         if any(map(LOOKS_LIKE_HTML.search, cells)):

@@ -18,6 +18,8 @@ _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:(?!Q:|A:|C:).*\n)*?)---[ \t]*\n")
 _TITLE = re.compile(r"""^(?:name|title) *[:=] *["']?(.*?)["']?$""", re.MULTILINE)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _TAG = re.compile(r"(?<!\S)#flashcards(?:/(\S+))?(?!\S)")
+_BLOCK = r"^ *{0}[^`\n]*\n(?:(?! *{0}).*\n)*+ *{0} *$"
+_FENCED = re.compile(f"({'|'.join(map(_BLOCK.format, ['````', '```', '~~~']))})", re.MULTILINE)
 _RULE = re.compile(r"\s*-{3,}\s*")
 _HEADING = re.compile(r"#{1,6} ")
 _INLINE = re.compile(r"(?<!:):{2,3}(?!:)")
@@ -45,20 +47,27 @@ def read_flashcards(source: Source, folder: Path | None, into: Converted, topic:
     if front := _FRONT_MATTER.match(text):
         title = _TITLE.search(front[1])
         into.title = title[1] if title and not topic else into.title
-        text = "\n" * front[0].count("\n") + text[front.end() :]
+        text = _newlines(front) + text[front.end() :]
     if "<!--SR:" in text:
         into.warn_once(source.name, "Obsidian's due dates are left out, so its cards start as new")
     tags = tag_names(_TAG.findall(text))
     lines = _lines(text)
+    if unclosed := re.search(r"(?m)^ *(?:```[^`\n]*|~~~.*)$", _FENCED.sub(_newlines, text)):
+        line = unclosed.string.count("\n", 0, unclosed.start()) + 1
+        into.warn(f"{source.name}:{line}", "this code block is never closed")
     # Markers are capitals, unless the whole file has them small: "c: speed of light" is text.
     small = not any(line.bare.lstrip().startswith(("Q:", "C:")) for line in lines)
-    marker = re.compile(r" {0,3}([QAC]):[ \t]*", re.IGNORECASE if small else re.NOFLAG)
+    marker = re.compile(r" {0,3}([QAC]):(?!:)[ \t]*", re.IGNORECASE if small else re.NOFLAG)
     reader = _Reader(source.name, folder, into, topic, tags, marker)
     for block in _blocks(lines, marker):
         reader.read(block)
     if reader.prose:
         count = f"{len(reader.prose)} in all"
         into.warn(f"{source.name}:{reader.prose[0]}", f"lines outside cards are left out ({count})")
+
+
+def _newlines(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n")
 
 
 def _masked(text: str) -> str:
@@ -73,14 +82,14 @@ def _masked(text: str) -> str:
 
 def _lines(text: str) -> list[_Line]:
     # A stray backtick or dollar sign must not pair up with one in the next card.
-    pieces = re.split(r"(?ms)(^ *```.*?^ *``` *$|^ *~~~.*?^ *~~~ *$)", text)
+    pieces = _FENCED.split(text)
     bare = "".join(
         _masked(piece) if index % 2 else "".join(map(_masked, re.split(r"(?m)^(?=[QAC]:)", piece)))
         for index, piece in enumerate(pieces)
     )
     kept, position = [], 0
     for unwanted in re.finditer(f"{_COMMENT.pattern}|{_TAG.pattern}", bare, re.DOTALL):
-        kept.append((position, unwanted.start(), "\n" * unwanted[0].count("\n")))
+        kept.append((position, unwanted.start(), _newlines(unwanted)))
         position = unwanted.end()
     kept.append((position, len(text), ""))
     text, bare = ("".join(each[a:b] + gap for a, b, gap in kept) for each in (text, bare))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from studyapp.exchange.literal import escaped, literal
-from studyapp.exchange.model import Markup, Unconvertible
+from studyapp.exchange.model import Markup
 from studyapp.exchange.names import REMOTE, link_target, media_target
 from studyapp.exchange.source import tidy
 
@@ -54,10 +54,7 @@ def from_html(source: str, *, hidden: bool = True) -> str:
         maths[mark] = " ".join(latex.split())
         return mark
 
-    try:
-        markdown = convert(_MATHS.sub(lift, source), hidden=hidden)
-    except RecursionError as error:
-        raise Unconvertible("its HTML is nested too deeply") from error
+    markdown = convert(_MATHS.sub(lift, source), hidden=hidden)
     return tidy(_LIFTED.sub(lambda lifted: maths.get(lifted[0], ""), markdown)).strip()
 
 

@@ -23,13 +23,13 @@ def convert(source: str, *, hidden: bool) -> str:
     try:
         with warnings.catch_warnings(action="ignore"):  # That the text resembles a URL or XML.
             soup = BeautifulSoup(source, "html.parser")
-    except ParserRejectedMarkup as error:
+        if not hidden and _HIDDEN.search(source):
+            for element in soup.find_all(style=_HIDDEN):
+                element.extract()
+        markdown = _without_blank_runs(_CONVERTER.convert_soup(soup))
+    except (ParserRejectedMarkup, ValueError, RecursionError) as error:
         raise Unconvertible("its HTML cannot be read") from error
-    if not hidden and _HIDDEN.search(source):
-        for element in soup.find_all(style=_HIDDEN):
-            element.extract()
-    converter = _Converter(bullets="-", strong_em_symbol=_EMPHASIS, table_infer_header=True)
-    markdown = _without_blank_runs(converter.convert_soup(soup))
+    soup.clear(decompose=True)  # Its cycles would wait for the garbage collector.
     if _EMPHASIS not in markdown:
         return markdown
     emphasised, bare = markdown.replace(_EMPHASIS, "*"), markdown.replace(_EMPHASIS, "")
@@ -99,3 +99,6 @@ class _Converter(MarkdownConverter):
         return ""
 
     convert_button = convert_title = convert_rp
+
+
+_CONVERTER = _Converter(bullets="-", strong_em_symbol=_EMPHASIS, table_infer_header=True)

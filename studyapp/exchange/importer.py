@@ -3,20 +3,22 @@
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from studyapp.deck.layout import SETTINGS_FILE, SUFFIXES
 from studyapp.errors import StudyError
 from studyapp.exchange.merging.identity import Identity
-from studyapp.exchange.merging.manifest import Manifest, Place
+from studyapp.exchange.merging.manifest import Manifest
 from studyapp.exchange.merging.merge import OVERWRITE, Merge, Outcome
-from studyapp.exchange.merging.staging import Staging, checksum
+from studyapp.exchange.merging.place import Place
+from studyapp.exchange.merging.staging import Staging, checksum, finish_imports, stamp
 from studyapp.exchange.merging.target import Target, choose_target
 from studyapp.exchange.model import Converted, Track, untracked
 from studyapp.exchange.names import MEDIA_FOLDER, file_inside
 from studyapp.library import Library
-from studyapp.library.indexing import index_deck
+from studyapp.library.indexing import already_parsed, index_deck
 from studyapp.schedule.state import Event
 from studyapp.store.events import keyed_state
 from studyapp.text import counted
@@ -65,26 +67,18 @@ def import_deck(
                 writer.write(merge, media, undo)
         undo.pop_all()
     if target.manifest and not request.dry_run:
-        finish_interrupted(library)
+        finish_imports(library.database, [target.place.path])
         library.decks.add(target.place.path)
     return Report(target.name, target.place.path, merge.counts)
 
 
-def finish_interrupted(library: Library) -> None:
-    """Moves into place the files of any update that the store has committed."""
-    for deck in library.decks.all():
-        if Place(deck.path).staging.exists():
-            with library.database.transaction():
-                Staging(Place(deck.path), library.database).settle()
-
-
 def _warn_of_missing_media(converted: Converted, place: Place, where: str) -> None:
-    texts = (text for notes in converted.topics.values() for note in notes for text in note[1:3])
-    if linked := [text for text in texts if "](" in text]:
+    notes = chain.from_iterable(converted.topics.values())
+    if linked := [note for note in notes if "](" in note.question or "](" in note.answer]:
         from studyapp.display.markdown import media_names
 
         held = {f"{MEDIA_FOLDER}/{name}" for name in converted.media}
-        names = {name for text in linked for name in media_names(text)} - held
+        names = {name for note in linked for text in note[1:3] for name in media_names(text)} - held
         if missing := sorted(name for name in names if not file_inside(place.folder, name)):
             files = f"{counted(len(missing), 'file')} that it does not hold, such as {missing[0]}"
             converted.warn(where, f"its cards name {files}; copy them into {place.folder}")
@@ -143,16 +137,21 @@ class _Writer:
             self.staging.write(name, [(front_matter + text).encode()])
         self.staging.write(self.place.manifest.name, [self.manifest.packed()])
         if is_new:
-            self.place_new_deck(undo)
+            with already_parsed(dict(merge.parsed())):
+                self.place_new_deck(undo)
         else:
             self.index_staged()
-            self.staging.seal(on_commit=True)
         database = self.library.database
         self.library.progress.merge_histories(
             (card_id, events)
             for card_id, events in self.track(histories, "Adding history")
             if keyed_state(database, card_id)  # The user may have deleted the card.
         )
+        if not is_new:
+            self.staging.seal(on_commit=True)
+            for name, as_read in merge.files.stamps.items():
+                if stamp(file := self.place.folder / name) != as_read:
+                    raise StudyError(f"{file}: changed during the import; import again")
 
     def settings(self, sign: str) -> str:
         """A JSON string is also one in TOML and in YAML."""

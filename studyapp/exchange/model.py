@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from studyapp.deck import cloze
-from studyapp.deck.model import NO_DETAILS, Note
-from studyapp.deck.parse import MAX_CARD_CHARACTERS, parse_topic
+from studyapp.deck.model import Note
+from studyapp.deck.parse import parse_topic
 from studyapp.deck.write import write_note
+from studyapp.exchange.brief import is_brief
 from studyapp.schedule.state import Event
 
 Markup = Literal["plain", "markdown", "html"]
@@ -60,7 +61,7 @@ class Converted:
 
     def add(self, topic: str, note: Note, where: str) -> bool:
         """Keeps the note if a deck can hold it, and otherwise lists it as skipped."""
-        if not is_simple(note) and (fault := _fault(note)):
+        if not is_brief(note) and (fault := _fault(note)):
             self.skip(where, fault)
             return False
         self.topics.setdefault(topic, []).append(note)
@@ -79,19 +80,6 @@ class Converted:
         if why not in self._warned:
             self._warned.add(why)
             self.warn(where, why)
-
-
-def is_simple(note: Note) -> bool:
-    """Whether it is a line of question and a line of answer, which any deck can hold."""
-    text = note.question + note.answer
-    return (
-        note.kind == "recall"
-        and note.details is NO_DETAILS
-        and "" != note.question != text
-        and "\n" not in text
-        and "{" not in text
-        and len(text) < MAX_CARD_CHARACTERS // 2
-    )
 
 
 def _fault(note: Note) -> str:

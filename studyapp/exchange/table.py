@@ -93,7 +93,7 @@ def text_table(source: Source, layouts: Sequence[Layout] = (), separator: str = 
             raise
         # Text pasted with tabs is seldom quoted, so its quotation marks are its own.
         rows = list(_rows(text, separator, source.name, quoted=False))
-    if "'" in text:
+    if re.search(r"' ?[=+\-@']", text):
         for _, cells in rows:
             cells[:] = map(_unguarded, cells)
     return Table(source.name, rows, assumed=source.assumed, separator=separator)

@@ -38,7 +38,7 @@ def read_sheets(data: bytes, name: str) -> list[tuple[str, list[Row]]]:
 def _sheets(data: bytes) -> list[tuple[str, list[Row]]]:
     sheets = []
     for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True):
-        sheet.reset_dimensions()  # type: ignore[attr-defined]  # Writers often misstate them.
+        sheet.reset_dimensions()  # Writers often misstate them.
         rows = (trimmed(_shown(cell.value, cell.number_format) for cell in row) for row in sheet)
         sheets.append((tidy(sheet.title), [row for row in enumerate(rows, 1) if row[1]]))
     return sheets

@@ -1,5 +1,8 @@
 """Brings the store up to date with a deck's changed files."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from studyapp.deck.cards import cards_of
@@ -12,6 +15,18 @@ from studyapp.store import decks, index
 from studyapp.store.database import Database
 from studyapp.store.decks import FileRow
 from studyapp.text import clean
+
+_parsed: ContextVar[Mapping[Path, TopicFile] | None] = ContextVar("parsed", default=None)
+
+
+@contextmanager
+def already_parsed(topics: Mapping[Path, TopicFile]) -> Iterator[None]:
+    """Spares reading back files that the caller has just written, as an import has."""
+    token = _parsed.set(topics)
+    try:
+        yield
+    finally:
+        _parsed.reset(token)
 
 
 def index_deck(database: Database, deck: str, stamps: dict[Path, str]) -> None:
@@ -26,10 +41,12 @@ def index_deck(database: Database, deck: str, stamps: dict[Path, str]) -> None:
         just_left: set[str] = set()
         for file in stored.values():
             just_left |= index.withdraw_file(database, deck, file.rank)
-        topics = {path: read_topic(path) for path in stamps if path.name not in unchanged}
+        parsed = _parsed.get() or {}
+        changed = (path for path in stamps if path.name not in unchanged)
+        topics = {path: parsed.get(path) or read_topic(path) for path in changed}
         places = index.note_places(database, deck)
         known_as = _recognise(database, deck, topics, places, just_left) if places else {}
-        taken = {*places, *(note.id for topic in topics.values() for note in topic.notes)}
+        taken = {note.id for topic in topics.values() for note in topic.notes} | places.keys()
 
         files: list[FileRow] = []
         moved: dict[str, int] = {}
@@ -39,8 +56,8 @@ def index_deck(database: Database, deck: str, stamps: dict[Path, str]) -> None:
                 moved |= {path.name: rank} if kept.rank != rank else {}
                 continue
             topic, name = topics.pop(path), topic_name(path)
-            cards = _cards(deck, path, topic, known_as, taken, places)
-            index.put_cards(database, rank, cards)
+            cards, ours = _cards(deck, path, topic, known_as, taken, places)
+            index.put_cards(database, rank, cards, ours)
             title = clean(str(topic.front_matter.get("title") or name))
             tags = sorted({tag for note in topic.notes for tag in note.tags})
             summary = name, title, topic.intro, len(cards), tags, topic.findings
@@ -63,9 +80,10 @@ def _cards(
     known_as: dict[tuple[Path, int], str],
     taken: set[str],
     places: dict[str, str | None],
-) -> list[tuple[Card, bool]]:
-    """A file's cards, each with whether we named it. A duplicate id becomes a finding."""
-    cards: list[tuple[Card, bool]] = []
+) -> tuple[list[Card], set[str]]:
+    """A file's cards, and the ids of those that we named. A duplicate id becomes a finding."""
+    cards: list[Card] = []
+    ours: set[str] = set()
     name, file = topic_name(path), path.name
     for note in topic.notes:
         if given := not note.id:
@@ -76,9 +94,11 @@ def _cards(
             topic.findings.append(duplicate_id(path, note.line, note.id, first_place))
         else:
             places[note.id] = f"{file}:{note.line}"
-            for card in cards_of(note, deck, name, file):
-                cards.append((card, given))
-    return cards
+            made = cards_of(note, deck, name, file)
+            cards += made
+            if given:
+                ours.update(card.id for card in made)
+    return cards, ours
 
 
 def _recognise(

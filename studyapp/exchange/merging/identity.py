@@ -59,21 +59,23 @@ class Identity:
         clashes = other and other.source != source and not self._converted.universal_ids
         return f"{written}.{source + 1}" if clashes else written
 
-    def named(self, in_deck: Collection[str]) -> Iterator[tuple[str, Note]]:
-        """Each note with its topic and its lasting id."""
+    def named(self, in_deck: Collection[str]) -> Iterator[tuple[str, dict[str, Note]]]:
+        """Each topic with its notes, by their lasting ids."""
         earlier = self._earlier[self.source]
         ids = self._known_ids(earlier)
         taken = {*in_deck, *self._manifest.notes, *ids.values()}
-        labels, position = self._converted.labels, 0
+        labels, start = self._converted.labels, 0
         for topic, notes in self._converted.topics.items():
-            for note in notes:
+            by_id = {}
+            for position, note in enumerate(notes, start):
                 if not (note_id := ids.get(position)):
                     note_id = _fresh_id(note, labels.get(note, "") if labels else "", taken)
                     taken.add(note_id)
                 elif self._converted.positional_clozes and note_id in earlier:
                     note = _renumbered(note, earlier[note_id])
-                position += 1
-                yield topic, Note._make((note_id, *note[1:]))
+                by_id[note_id] = note
+            start += len(notes)
+            yield topic, by_id
 
     def _known_ids(self, earlier: dict[str, Note]) -> dict[int, str]:
         """By position: the id that the file states, or else that of the note it used to be."""

@@ -1,39 +1,15 @@
-"""Where an imported deck lives, and its record of what was last imported."""
+"""A deck's record of what was last imported."""
 
 import json
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 import zstandard
 
-from studyapp.deck.layout import SUFFIXES
 from studyapp.errors import StudyError
+from studyapp.exchange.merging.place import Place
 
 _MAX_BYTES = 2**31
-
-
-class Place(NamedTuple):
-    path: Path  # The deck: a folder, or one Markdown file.
-
-    @property
-    def is_file(self) -> bool:
-        return self.path.suffix.lower() in SUFFIXES and not self.path.is_dir()
-
-    @property
-    def folder(self) -> Path:
-        return self.path.parent if self.is_file else self.path
-
-    @property
-    def manifest(self) -> Path:
-        return self._hidden("imported")
-
-    @property
-    def staging(self) -> Path:
-        return self._hidden("importing")
-
-    def _hidden(self, name: str) -> Path:
-        return self.folder / (f".{self.path.name}.{name}" if self.is_file else f".{name}")
 
 
 class Imported(NamedTuple):
@@ -54,7 +30,8 @@ class Manifest:
     suspended: list[str] = field(default_factory=list)
 
     def packed(self) -> bytes:
-        data = json.dumps(vars(self), check_circular=False).encode()
+        columns = [list(self.notes), *zip(*self.notes.values(), strict=True)]
+        data = json.dumps(vars(self) | {"notes": columns}).encode()
         return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(data)
 
 
@@ -65,11 +42,11 @@ def read_manifest(place: Place) -> Manifest | None:
     try:
         if not 0 < zstandard.frame_content_size(data) < _MAX_BYTES:
             raise ValueError("not a size that we write")
-        manifest = Manifest(**json.loads(zstandard.decompress(data)))
-        manifest.notes = {key: Imported._make(each) for key, each in manifest.notes.items()}
-    except (zstandard.ZstdError, ValueError, TypeError, AttributeError) as error:
+        values = json.loads(zstandard.decompress(data))
+        ids, *columns = values.pop("notes")
+        return Manifest(**values, notes=dict(zip(ids, map(Imported, *columns), strict=True)))
+    except (zstandard.ZstdError, ValueError, TypeError, AttributeError, KeyError) as error:
         raise StudyError(
             f"{place.manifest}: damaged, so your edits cannot be told from imported text;"
             " put back a copy, or import under another name with --deck"
         ) from error
-    return manifest

@@ -1,11 +1,18 @@
 """Merges card by card: what the file has now, what it had last time, and what the deck has."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import repeat
+from pathlib import Path
 from typing import Literal
 
+from studyapp.deck.model import Note, TopicFile
+from studyapp.deck.parse import parse_topic
 from studyapp.deck.write import write_note
+from studyapp.exchange.brief import as_parsed, brief_text
 from studyapp.exchange.merging.identity import Identity
-from studyapp.exchange.merging.manifest import Imported, Manifest, Place
+from studyapp.exchange.merging.manifest import Imported, Manifest
+from studyapp.exchange.merging.place import Place
 from studyapp.exchange.merging.topics import TopicFiles
 from studyapp.exchange.model import Converted, Notice
 
@@ -20,27 +27,24 @@ class Merge:
         self.files = TopicFiles(place, deck, manifest.topics)
         self.counts: Counter[Outcome] = Counter()
         self._place, self._manifest, self._overwrite = place, manifest, overwrite
-        self._appended: dict[str, list[str]] = defaultdict(list)
+        self._appended: dict[str, list[str]] = defaultdict(list)  # Ids, by topic.
+        self._brief: dict[str, Note] = {}
         self._conflicts: list[Notice] = []
 
     def take(self, converted: Converted, identity: Identity, file_name: str) -> None:
-        manifest, source, seen = self._manifest, identity.source, set()
+        manifest, source = self._manifest, identity.source
         in_deck = set(self.files.ids)
-        for topic, note in identity.named(in_deck):
-            new = Imported(source, "" if self._place.is_file else topic, write_note(note))
-            if note.id in manifest.notes or note.id in in_deck:
-                self._update(note.id, new)
-            else:
-                self._add(note.id, new)
-            seen.add(note.id)
-        missing = [
-            key
-            for key, old in manifest.notes.items()
-            if key not in seen and old.source == source and not old.gone
-        ]
+        missing = {k for k, old in manifest.notes.items() if old.source == source and not old.gone}
+        for topic, notes in identity.named(in_deck):
+            topic = "" if self._place.is_file else topic
+            texts = self._texts(notes)
+            for note_id in [key for key in notes if key in manifest.notes or key in in_deck]:
+                self._update(note_id, Imported(source, topic, texts.pop(note_id)))
+                missing.discard(note_id)
+            self._add(source, topic, texts)
         # A file of another name may be an export of only one part.
         if manifest.sources[source : source + 1] == [file_name]:
-            for note_id in missing:
+            for note_id in sorted(missing):
                 self._remove(note_id)
         elif missing:
             why = f"the deck keeps what {manifest.sources[source]} had and this file lacks"
@@ -50,15 +54,32 @@ class Merge:
         self._write_additions(converted, file_name)
         converted.skipped += self._conflicts
 
-    def _add(self, note_id: str, new: Imported) -> None:
-        self._appended[new.topic].append(new.text)
-        self._manifest.notes[note_id] = new
-        self.counts["added"] += 1
+    def _texts(self, notes: dict[str, Note]) -> dict[str, str]:
+        self._brief |= notes
+        texts = dict(zip(notes, map(brief_text, notes, notes.values()), strict=True))
+        for note_id in [key for key, text in texts.items() if not text]:
+            texts[note_id] = write_note(self._brief.pop(note_id)._replace(id=note_id))
+        return texts
+
+    def parsed(self) -> Iterator[tuple[Path, TopicFile]]:
+        """What the parser would make of each new file whose notes are all brief."""
+        for name, (opening, ids) in self.files.started.items():
+            if all(map(self._brief.__contains__, ids)) and not self._place.is_file:
+                notes = zip(ids, map(self._brief.__getitem__, ids), strict=True)
+                line = opening.count("\n") + 1 + bool(opening)
+                topic = parse_topic(opening, name)._replace(notes=list(as_parsed(notes, line)))
+                yield self._place.folder / name, topic
+
+    def _add(self, source: int, topic: str, texts: dict[str, str]) -> None:
+        self._appended[topic] += texts
+        imported = map(Imported, repeat(source), repeat(topic), texts.values())
+        self._manifest.notes.update(zip(texts, imported, strict=True))
+        self.counts += Counter[Outcome]({"added": len(texts)})
 
     def _update(self, note_id: str, new: Imported) -> None:
         old, current = self._manifest.notes.get(note_id), self.files.text(note_id)
         if current is None and (old is None or old.gone or self._overwrite):
-            self._add(note_id, new)
+            self._add(new.source, new.topic, {note_id: new.text})
             return
         edited = old is None or current != old.text
         if edited and current != new.text and not self._overwrite:
@@ -72,7 +93,7 @@ class Merge:
         filed_under = self._manifest.topics.get(self.files.file(note_id))
         if old and new.topic != old.topic == filed_under:
             self.files.replace(note_id, "")
-            self._appended[new.topic].append(new.text)
+            self._appended[new.topic].append(note_id)
         elif current != new.text:
             self.files.replace(note_id, new.text)
         else:
@@ -96,8 +117,9 @@ class Merge:
         self.counts["conflicts"] += 1
 
     def _write_additions(self, converted: Converted, file_name: str) -> None:
-        for topic, texts in self._appended.items():
-            self.files.append(topic, texts, converted.intros.get(topic, ""))
+        for topic, ids in self._appended.items():
+            texts = [self._manifest.notes[note_id].text for note_id in ids]
+            self.files.append(topic, ids, texts, converted.intros.get(topic, ""))
         for topic, intro in converted.intros.items():
             if not self.files.has_intro(intro):
                 about = topic or "the deck"

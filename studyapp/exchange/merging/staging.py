@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from studyapp.exchange.merging.manifest import Place
+from studyapp.exchange.merging.place import Place
 from studyapp.store.database import Database
 
 
@@ -37,16 +37,16 @@ class Staging:
         """Releases the files: now, or at the moment when the store's transaction commits."""
         token = os.urandom(16).hex() if on_commit else ""
         self._database.remember(self._key, token)
-        replaced = {name: _stamp(self._place.folder / name) for name in self.names}
+        replaced = {name: stamp(self._place.folder / name) for name in self.names}
         self.write("journal", [json.dumps([token, replaced]).encode()])
         self.path(self.names.pop()).replace(self._journal)
 
     def settle(self) -> None:
         """Moves released files into place and drops any others. It is safe to repeat."""
-        for name, stamp in self._released().items():
+        for name, as_sealed in self._released().items():
             target = self._place.folder / name
             # A file that was saved in the meantime is the user's.
-            if self.path(name).exists() and _stamp(target) == stamp:
+            if self.path(name).exists() and stamp(target) == as_sealed:
                 target.parent.mkdir(exist_ok=True)
                 self.path(name).replace(target)
         self.discard()
@@ -65,11 +65,19 @@ class Staging:
         shutil.rmtree(self._place.staging, ignore_errors=True)
 
 
+def finish_imports(database: Database, decks: Iterable[Path]) -> None:
+    """Moves into place the files of any update that the store has committed."""
+    for place in map(Place, decks):
+        if place.staging.exists():
+            with database.transaction():
+                Staging(place, database).settle()
+
+
 def _is_ours(name: str) -> bool:
     return Path(name).parts[:-1] in ((), ("media",)) and ".." not in Path(name).parts
 
 
-def _stamp(path: Path) -> str:
+def stamp(path: Path) -> str:
     if not path.exists():
         return ""
     status = path.stat()

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from studyapp.deck.folder import deck_name, read_deck
 from studyapp.errors import StudyError
-from studyapp.exchange.merging.manifest import Manifest, Place, read_manifest
+from studyapp.exchange.merging.manifest import Manifest, read_manifest
+from studyapp.exchange.merging.place import Place
 from studyapp.exchange.merging.staging import Staging
 from studyapp.exchange.model import Converted
 from studyapp.exchange.names import file_name

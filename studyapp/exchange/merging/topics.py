@@ -6,7 +6,8 @@ from itertools import count
 from studyapp.deck import syntax
 from studyapp.deck.layout import topic_files
 from studyapp.deck.write import write_topic
-from studyapp.exchange.merging.manifest import Place
+from studyapp.exchange.merging.place import Place
+from studyapp.exchange.merging.staging import stamp
 from studyapp.exchange.names import slug
 from studyapp.text import read_text
 
@@ -20,7 +21,10 @@ class TopicFiles:
         self._sections: dict[str, list[str]] = {}  # By file. The first is what precedes the cards.
         self._at: dict[str, tuple[str, int]] = {}
         self._changed: set[str] = set()
+        self.stamps: dict[str, str] = {}  # Of each file, just before it was read.
+        self.started: dict[str, tuple[str, list[str]]] = {}  # New files: their opening and ids.
         for file in topic_files(place.path) if place.path.exists() else ():
+            self.stamps[file.name] = stamp(file)
             self._read(file.name, read_text(file))
         self._last = {topic: name for name, topic in ours.items() if name in self._sections}
 
@@ -51,17 +55,18 @@ class TopicFiles:
         self._sections[name][index] = text and text + "\n"
         self._changed.add(name)
 
-    def append(self, topic: str, texts: list[str], intro: str) -> None:
+    def append(self, topic: str, ids: list[str], texts: list[str], intro: str) -> None:
         while texts:
             name = self._last.get(topic)
             if not name or not self._room(name):
                 name = self._last[topic] = self._start_file(topic, "" if name else intro)
+                self.started[name] = self._sections[name][0], ids[: self._room(name)]
             sections, room = self._sections[name], self._room(name)
             last = max((at for at, text in enumerate(sections) if text), default=None)
             if last is not None:
                 sections[last] = sections[last].rstrip("\n") + "\n\n"
             sections += [text + "\n" for text in texts[:room]]
-            texts = texts[room:]
+            ids, texts = ids[room:], texts[room:]
             self._changed.add(name)
 
     def _room(self, name: str) -> int:
