@@ -16,7 +16,7 @@ from studyapp.errors import StudyError
 from studyapp.library import Library
 from studyapp.store.selection import Selection
 from studyapp.text import clean
-from studyapp.ui.base import reporting
+from studyapp.ui.base import AFTER_PAINT, reporting
 from studyapp.ui.chores import Chores
 from studyapp.ui.themes import THEMES
 
@@ -72,7 +72,7 @@ class StudyApp(App[None]):
 
     def on_mount(self) -> None:
         self._opening(self)
-        self.call_after_refresh(self._settle_in)
+        self.set_timer(AFTER_PAINT, self._settle_in)
 
     def _settle_in(self) -> None:
         gc.freeze()

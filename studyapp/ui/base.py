@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 
 _Result = TypeVar("_Result")
 
+# Seconds to put off work that the first paint does not need; `call_after_refresh` runs too soon.
+AFTER_PAINT = 0.1
+
 
 def app_of(node: DOMNode) -> StudyApp:
     """The app, with its `library` and its `worker`."""

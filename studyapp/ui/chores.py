@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from studyapp.ui.base import reporting
+from studyapp.ui.base import AFTER_PAINT, reporting
 
 if TYPE_CHECKING:
     from studyapp.ui.app import StudyApp
@@ -28,7 +28,7 @@ class Chores:
         """Makes the deck's exam plan for today, unless that is under way or has failed."""
         if deck not in self._planning:
             self._planning.add(deck)
-            self._app.call_after_refresh(lambda: self._app.run_worker(self._plan(deck)))
+            self._app.set_timer(AFTER_PAINT, lambda: self._app.run_worker(self._plan(deck)))
 
     async def _tidy(self) -> None:
         with reporting(self._app):

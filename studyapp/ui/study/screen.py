@@ -14,7 +14,7 @@ from studyapp.deck.model import Card
 from studyapp.library.session import CramSession, Session
 from studyapp.schedule.state import Rating
 from studyapp.ui import card_actions
-from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
+from studyapp.ui.base import AFTER_PAINT, KeyBar, Page, TitleBar, app_of, reporting
 from studyapp.ui.counts import labelled
 from studyapp.ui.study.card_view import CardView
 from studyapp.ui.study.rating_bar import SHOW_ANSWER, TYPE_ANSWER, RatingBar
@@ -163,7 +163,8 @@ class StudyScreen(Page[None]):
             if self._opens_with_input(session.current.card):
                 self.run_worker(self._new_turn(session.current.card).ask())
             self._show_state()
-            self.call_after_refresh(self._warm_lab)
+            if not self._warmed:
+                self.set_timer(AFTER_PAINT, self._warm_lab)
         else:
             from studyapp.ui.study.summary import Summary
 
