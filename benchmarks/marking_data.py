@@ -29,6 +29,7 @@ class Course:
 
     def __init__(self) -> None:
         loaded = load_deck(BUNDLED_DECK)
+        self.deck = loaded.deck
         self.cards = {card.id.partition("/")[2]: card for card in loaded.cards}
         self.marker = Marker(loaded.deck, loaded.cards)
 

@@ -9,7 +9,9 @@ So each judge learns from bags of rows, and a bag's chance is that of its likeli
 
 import argparse
 import json
+import re
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -27,13 +29,18 @@ from benchmarks.marking_data import (
     without_points,
 )
 from studyapp.deck.model import Card, Details
-from studyapp.grading.judges import WEIGHTS, Judges, Network
+from studyapp.grading.judges import SETTING_MEASURES, WEIGHTS, Judges, Network
 from studyapp.grading.marker import Marker
-from studyapp.grading.signs import SETTING_MEASURES
 from studyapp.grading.verdict import Examination
 
 TYPED = "typed"  # The source whose scale the judges keep; each other source gets an offset.
-ANSWERS_PER_QUESTION = 30
+ANSWERS_PER_SET = 2500
+OPPOSITE_WORDS = """
+high/low higher/lower highest/lowest more/less fewer/more small/large smaller/larger most/least
+increase/decrease increases/decreases raises/lowers reduces/raises reduce/raise rises/falls up/down
+better/worse best/worst easy/hard easier/harder same/different simple/complex deep/shallow
+fast/slow can't/can cannot/can don't/do doesn't/does never/always above/below weak/strong
+"""
 
 
 class Example(NamedTuple):
@@ -71,6 +78,29 @@ def deck_made(card: Card, random: Random) -> Iterator[Answer]:
             yield _made(card, rest, "backwards", said | {at: line})
 
 
+def thinned(answer: Answer, random: Random) -> Answer:
+    """To a card that has lost half of its lines, as if its author had foreseen less."""
+
+    def some(lines: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(line for line in lines if random.random() < 0.5)
+
+    points = [p._replace(also=some(p.also), nots=some(p.nots)) for p in answer.card.details.points]
+    return answer._replace(card=answer.card._replace(details=Details(tuple(points))))
+
+
+def reversals(card: Card, random: Random) -> Iterator[Answer]:
+    """The reference as it stands, and with one word turned to its opposite."""
+    swaps = [
+        (found.span(), new)
+        for pair in OPPOSITE_WORDS.split()
+        for old, new in permutations(pair.split("/"))
+        for found in re.finditer(rf"\b{old}\b", card.answer, re.IGNORECASE)
+    ]
+    for (start, end), new in random.sample(swaps, min(len(swaps), 2)):
+        yield Answer(card, "backwards", card.answer[:start] + new + card.answer[end:])
+        yield Answer(card, "correct", f"I think {card.answer}", 1.0)
+
+
 def _made(card: Card, points: list, kind: str, lines: dict[int, str]) -> Answer:
     return Answer(card._replace(details=Details(tuple(points))), kind, ". ".join(lines.values()))
 
@@ -95,7 +125,7 @@ def keyed_examples(course: Course, typed: list[Answer]) -> list[Example]:
         for stray in random.sample(right, 3)
         if stray.card != card
     ]
-    sources = {TYPED: typed + strays, "deck": made}
+    sources = {TYPED: typed + strays, "deck": made, "thinned": [thinned(a, random) for a in typed]}
     return [each for name in sources for each in examined(course.marker, sources[name], name)]
 
 
@@ -103,10 +133,13 @@ def plain_examples(typed: list[Answer], graded: Path) -> list[Example]:
     marker = Marker()
     scores = dict.fromkeys(RIGHT, 1.0) | {"partial": 0.2}
     bare = [without_points(each._replace(score=scores.get(each.kind, 0))) for each in typed]
+    random = Random(0)
+    cards = dict.fromkeys(answer.card for answer in bare)
+    bare += [answer for card in cards for answer in reversals(card, random)]
     examples = examined(marker, bare, TYPED)
     for name in PUBLIC_SETS:
         answers = public_answers(graded, name, "tuning")
-        size = min(len(answers), ANSWERS_PER_QUESTION * len({each.card for each in answers}))
+        size = min(len(answers), ANSWERS_PER_SET)
         examples += examined(marker, sorted(Random(0).sample(answers, size)), name)
     return examples
 
@@ -114,7 +147,7 @@ def plain_examples(typed: list[Answer], graded: Path) -> list[Example]:
 def missed_bags(examples: list[Example]) -> Iterator[Bag]:
     for answer, source, found in examples:
         core = found.points.measures[[not point.extra for point in found.rubric.points]]
-        weight = 1.0 if source == TYPED else 0.4
+        weight = 0.4 if source == "deck" else 1.0
         if answer.kind in ("partial", "backwards"):
             yield Bag(core, 1, source, weight * (2 if answer.kind == "partial" else 0.3))
         elif answer.kind != "salad":
@@ -125,8 +158,9 @@ def reversed_bags(examples: list[Example]) -> Iterator[Bag]:
     for answer, source, found in examples:
         if answer.kind != "salad" and (answer.kind or answer.score > 0.8):
             label = answer.kind in ("backwards", "contradictory")
-            weight = 1.0 if source == TYPED and answer.kind not in ("stray", "wrong") else 0.4
-            yield Bag(found.reversals.measures, label, source, weight)
+            weight = 0.4 if source == "deck" or answer.kind in ("stray", "wrong") else 1.0
+            # A set that labels no contradictions gives only sound answers, and needs no offset.
+            yield Bag(found.reversals.measures, label, source if answer.kind else TYPED, weight)
 
 
 def worth_bags(examples: list[Example]) -> Iterator[Bag]:
@@ -200,10 +234,10 @@ def _fit_one(
 
 def fit_judges(keyed: list[Example], plain: list[Example]) -> Judges:
     return Judges(
-        missed=fit(list(missed_bags(keyed)), units=4, decay=0.004),
-        reversed=fit(list(reversed_bags(keyed)), units=6, decay=0.004),
-        reversed_plain=fit(list(reversed_bags(plain)), units=4, decay=0.004),
-        worth=fit(list(worth_bags(plain)), units=4, decay=0.004, monotone=False),
+        missed=fit(list(missed_bags(keyed)), units=4, decay=0.001),
+        reversed=fit(list(reversed_bags(keyed)), units=4, decay=0.01),
+        reversed_plain=fit(list(reversed_bags(plain)), units=4, decay=0.003),
+        worth=fit(list(worth_bags(plain)), units=4, decay=0.008, monotone=False),
     )
 
 

@@ -17,8 +17,9 @@ from studyapp.grading.terms import Term
 from studyapp.grading.vectors import Floats
 
 Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 _REACH = 6  # Stretches on each side that can help to state something.
-_ASKED = 0.35  # The weight left to a term that the question gives away.
+ASKED = 0.35  # The weight left to a term that the question gives away.
 
 
 class Coverage(NamedTuple):
@@ -37,7 +38,9 @@ class Alignment:
         answer: Reading,
         commonness: Callable[[str], float],
     ) -> None:
-        self.statements = statements
+        self.is_true = np.array([statement.is_true for statement in statements])
+        self.on_card = np.array([statement.source != "deck" for statement in statements])
+        self.point_of = np.array([statement.point for statement in statements])
         terms = [term for statement in statements for term in statement.reading.terms]
         self.ours = columns(np.concatenate([each.reading.table for each in statements]))
         self.theirs = columns(answer.table)
@@ -56,11 +59,13 @@ class Alignment:
         self.asked, self.repeated = _asked(self.ours, asked), _asked(self.theirs, asked)
         self.weight = _weights(terms, self.ours, commonness)
         self.said_weight = _weights(answer.terms, self.theirs, commonness)
-        self.fresh_weight = self.weight * np.where(self.asked, np.float32(_ASKED), 1)
+        self.fresh_weight = self.weight * np.where(self.asked, np.float32(ASKED), 1)
 
-        self.agree_here = self.by_place(self.pairs.agree)
+        understood = self._understood()
+        self.agree_here = np.maximum(self.by_place(self.pairs.agree), understood)
         self.agree_near = self.spread(self.agree_here)
-        self.related_here = self.by_place(self.pairs.related)
+        self.related_here = np.maximum(self.by_place(self.pairs.related), understood)
+        self.explained = self.by_statement(self.pairs.agree)
         self.coverage = Coverage(
             self.share(self.agree_near, self.fresh_weight), self._grouped(), self._ordered()
         )
@@ -95,6 +100,15 @@ class Alignment:
         parts = np.add.reduceat(found * self.weight[:, None], self.part_starts)
         return parts / (whole[:, None] + doubt)
 
+    def _understood(self) -> Floats:
+        """A statement's subject need not be named again where the answer is still on it."""
+        sides = self.ours.sides[self.statement_starts]
+        sides = sides / np.maximum(np.abs(sides).sum(axis=1, keepdims=True), 1)
+        understood = np.zeros((len(self.weight), len(self.positions)), np.float32)
+        found = self.by_place((sides @ self.theirs.leanings.T).clip(0))
+        understood[self.statement_starts] = np.sqrt(found)
+        return understood
+
     def _grouped(self) -> Floats:
         parts = self.spread(self.share_of_parts(self.agree_here))
         return self.share(parts[self.part_of], self.weight)
@@ -105,18 +119,26 @@ class Alignment:
         following[:-1, :-1] = agree[1:, 1:]
         following[:-1, :-2] = np.maximum(following[:-1, :-2], 0.8 * agree[1:, 2:])
         has_next = np.append(np.diff(self.statement_of) == 0, False).astype(np.float32)
+        # A lone term is in order by itself.
+        lone = np.bincount(self.statement_of)[self.statement_of] == 1
+        following[lone], has_next[lone] = 1, 1
         return self.share(self.spread(self.by_place(agree * following)), has_next, 0.3)
+
+
+def best_of(values: Floats, rows: Mask) -> Floats:
+    best: Floats = values[rows].max(axis=0, initial=0)
+    return best
 
 
 def _starts(numbers: NDArray[Any]) -> Indices:
     return np.flatnonzero(np.diff(numbers, prepend=-1))
 
 
-def _asked(terms: Columns, question: Columns) -> NDArray[np.bool_]:
+def _asked(terms: Columns, question: Columns) -> Mask:
     """Which terms only repeat the question: the same concept, with nothing new said of it."""
     same = terms.concept[:, None] == question.concept
     alike = (terms.sign[:, None] == question.sign) & (question.stance != PLAIN)
-    found: NDArray[np.bool_] = (same & (alike | (terms.stance == PLAIN)[:, None])).any(axis=1)
+    found: Mask = (same & (alike | (terms.stance == PLAIN)[:, None])).any(axis=1)
     return found
 
 

@@ -1,21 +1,25 @@
 """Works out what is said of each term: up or down, denied, compared, and of which subject."""
 
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import numpy as np
 
-from studyapp.grading.lexicon import AMOUNT, Lexicon
+from studyapp.grading.lexicon import AMOUNT, DEGREE, Lexicon, Sense
 from studyapp.grading.terms import LIST_GAP, SENTENCE_GAP, Stretch, Term
 from studyapp.grading.vectors import Floats
 
-# A word for up or down does not reach forward past these.
-_BARRIERS = frozenset(
-    "with for on at to by from into over across among between than is are was were that it they "
-    "you we towards".split()
-)
 _ARTICLES = ("a", "an", "the")
-_DEGREES = ("slightly", "marginally", "little", "barely", "hardly", "much", "lot", "many")
-_LINKS = ("in", "of")
+_PRONOUNS = ("it", "they", "you", "we")
+# A word for up or down does not reach forward past these.
+_BARRIERS = (
+    *("with", "for", "on", "at", "to", "by", "from", "into", "over", "across", "among", "between"),
+    *("towards", "is", "are", "was", "were", "that", *_PRONOUNS),
+)
+_DEGREES = (
+    *("slightly", "marginally", "little", "barely", "hardly", "slight", "small", "tiny"),
+    *("much", "lot", "many", "big", "large"),
+)
+_UNDOING = ("barely", AMOUNT), ("hardly", AMOUNT)  # "Hardly falls" is not "falls".
 _NEGATION_REACH = 5
 # How surely a term is said of a subject, by where that subject was named.
 _SAME_CLAUSE, _SAME_SENTENCE, _EARLIER, _ELSEWHERE = 0.9, 0.8, 0.6, 0.4
@@ -29,12 +33,13 @@ def interpret(found: list[Stretch]) -> list[Stretch]:
         _compare(stretch.words)
     kept: list[Stretch] = []
     gap = 0.0
-    for stretch in found:
+    for stretch, following in zip_longest(found, found[1:]):
         stretch.gap = gap = max(gap, stretch.gap)
         if not stretch.terms:
             continue
         gap = 0.0
-        if kept and _continues_list(kept[-1], stretch):
+        has_condition = following and following.opener in ("if", "when", "whenever")
+        if kept and _continues_list(kept[-1], stretch) and not has_condition:
             _extend_list(kept[-1], stretch)
         else:
             kept.append(stretch)
@@ -42,12 +47,16 @@ def interpret(found: list[Stretch]) -> list[Stretch]:
 
 
 def _negate(words: list[Term]) -> None:
-    for index, word in enumerate(words):
-        if word.sense.role not in ("negators", "rejecters"):
-            continue
+    negators = [at for at, word in enumerate(words) if word.sense.role in ("negators", "rejecters")]
+    if len(negators) == 2 and words[negators[1]].text == "without":
+        # "Cannot live without water" asserts both.
+        for index in negators:
+            words[index].sense = Sense("fillers")
+        return
+    for index in negators:
         scope = [later for later in words[index + 1 : index + 13] if later.sense.concept]
         scope = scope[:_NEGATION_REACH]
-        if word.sense.role == "rejecters":
+        if words[index].sense.role == "rejecters":
             for term in scope:
                 term.aside = True
         else:
@@ -60,25 +69,42 @@ def _negate(words: list[Term]) -> None:
 def _push(words: list[Term]) -> None:
     """Pushes multiply, so that "the smallest drop in cost" is the reverse of "the largest"."""
     for index, word in enumerate(words):
-        after, before = words[index + 1 : index + 9], words[max(index - 8, 0) : index][::-1]
-        following = after[0].text if after else ""
-        if word.sense.concept == "<easy>":
-            # "Hard to read" is "not readable".
-            targets = _ahead(after[1:])[:1] if following == "to" else []
-        elif word.sense.concept != AMOUNT or any(later.text == "into" for later in after[:4]):
+        if not word.sense.graded:
             continue
-        elif word.text in _DEGREES and after and after[0].sense.graded:
+        after, before = words[index + 1 : index + 9], words[max(index - 8, 0) : index][::-1]
+        if (
+            word.text in _DEGREES
+            and after
+            and after[0].sense.graded
+            and (word.text, after[0].sense.concept) not in _UNDOING
+        ):
             # "Slightly better" is still better.
             after[0].negated ^= word.negated
-            word.sense = word.sense._replace(role="content", concept="<degree>")
+            word.sense = word.sense._replace(role="content", concept=DEGREE)
             continue
-        elif word.sense.role in ("up", "down") or following in _LINKS:
-            targets = _ahead(after) or _behind(before)
-        else:
-            targets = _behind(before)
-        for target in targets:
-            target.negated = word.negated or (target.negated and bool(target.push))
+        for target in _pushed_by(word, before, after):
+            target.negated = word.negated or target.negated
             target.push = (target.push or 1) * word.sense.pole
+
+
+def _pushed_by(word: Term, before: list[Term], after: list[Term]) -> list[Term]:
+    following = after[0].text if after else ""
+    if word.sense.concept == "<easy>":
+        # "Hard to read" is "not readable".
+        return _ahead(after[1:])[:1] if following == "to" else []
+    if word.text == "poor":
+        return [term for term in after[:1] if term.sense.concept.startswith("<")]
+    if word.sense.concept != AMOUNT or any(later.text == "into" for later in after[:4]):
+        return []
+    if before and before[0].text == "the" and following in _PRONOUNS:
+        return _ahead(after[1:])  # "The more you spend".
+    before_verb = after and after[0].sense.concept == AMOUNT and following.endswith(("es", "rs"))
+    leads = not before_verb and (word.sense.role in ("up", "down") or following in ("in", "of"))
+    if leads and (ahead := _ahead(after[following == "that" :])):
+        return ahead
+    # "Raising the price lowers it" does not lower the price.
+    is_verb = word.text.endswith(("es", "rs")) and following in _PRONOUNS
+    return [term for term in _behind(before) if not (is_verb and term.push)]
 
 
 def _ahead(words: list[Term]) -> list[Term]:
@@ -135,7 +161,7 @@ def _is_bare(stretch: Stretch) -> bool:
 def _continues_list(first: Stretch, second: Stretch) -> bool:
     if second.opener not in ("and", "or") or second.gap >= SENTENCE_GAP:
         return False
-    return _is_bare(second) or (_is_bare(first) and first.gap > second.gap)
+    return _is_bare(second) or (_is_bare(first) and first.opener not in ("and", "or", ","))
 
 
 def _extend_list(first: Stretch, second: Stretch) -> None:
@@ -147,7 +173,8 @@ def _extend_list(first: Stretch, second: Stretch) -> None:
     for term in bare:
         if not term.sense.graded or source.sense.graded:
             term.push, term.negated, term.aside = source.push, source.negated, source.aside
-    first.words += second.words
+    start = second.words[0].start
+    first.words += [Term(second.opener, Sense("fillers"), start, start), *second.words]
 
 
 def leanings(found: list[Stretch], lexicon: Lexicon, topic: Floats) -> Floats:
@@ -187,7 +214,13 @@ def runs(found: list[Stretch], gap: float, within: range | None = None) -> list[
 
 def named(terms: list[Term], lexicon: Lexicon) -> tuple[Floats, Floats]:
     """For each pair of opposites: the side taken (0 for both or neither), and how many are named."""
-    concepts = {t.sense.concept for t in terms if not t.aside and (t.push or not t.negated)}
+    # In "heat raises pressure" the subject is heat: what is pushed is a subject only if it leads.
+    terms = [term for term in terms if term.sense.concept != AMOUNT]
+    concepts = {
+        term.sense.concept
+        for term in terms
+        if not term.aside and (term is terms[0] if term.push else not term.negated)
+    }
     sides = [lexicon.sides[concept] for concept in concepts if concept in lexicon.sides]
     nothing = np.zeros(lexicon.axes, np.float32)
     return sum(sides, nothing), sum(map(np.abs, sides), nothing)

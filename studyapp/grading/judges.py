@@ -1,15 +1,25 @@
 """Small networks that turn measures into chances. `benchmarks.marking_training` fits them."""
 
 import json
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from studyapp.grading.vectors import Floats
 
 WEIGHTS = Path(__file__).with_name("weights.json")
+# A measure can only raise a judge's chance, except for this many at the end of each row.
+SETTING_MEASURES = 3
+
+
+def measures(raising: Sequence[Any], lowering: Sequence[Any], setting: Sequence[Any]) -> Floats:
+    """Measures in the order and with the signs that a judge expects."""
+    table = np.array([*raising, *lowering, *setting], np.float32)
+    table[len(raising) : -SETTING_MEASURES] *= -1
+    return table
 
 
 class Network(NamedTuple):

@@ -19,12 +19,14 @@ from studyapp.grading.vectors import Floats, is_common
 Groups = Sequence[Sequence[str]]
 
 AMOUNT = "<amount>"  # The concept of every word for up or down.
+DEGREE = "<degree>"  # The concept of "slightly" in "slightly better".
 _FRACTION_SLACK = 0.04  # "A third" is a fair way to say 37%.
 _AMERICAN = re.compile(r"(?<=\w\w[iy])z(?=e|ing|ation)")
 _NOUN = re.compile(r"(?:ity|ness|ion|[ae]nce|acy|ment|th|error|mistake)s?$")
+_INFLECTED = re.compile(r"..(?:ing|[^e]ed|[^sa]s|[^p]ly)$")
 _COMPARATIVE = re.compile(r"(\w{3,}?)(i?)(?:er|est)")
 _NEGATED = re.compile(
-    r"(?:non|un(?!der|i[^mn]))(\w{4,})|i[nmrl](\w{3,}(?:ble|ent|ate|ect|lar|ite))"
+    r"(?:non|un(?!d[er]|i[^mn]))(\w{4,})|i[nmrl](\w{3,}(?:ble|ent|ate|ect|lar|ite|ive))"
 )
 
 
@@ -66,7 +68,7 @@ class Lexicon:
         self._exact: dict[str, Sense] = {}
         self._stemmed: dict[str, Sense] = {}
         self._longest: dict[str, int] = {}  # The longest phrase that each stem starts.
-        self._group_of: dict[str, str] = {}  # For the stems of a deck's term, its group's first.
+        self._group_of: dict[str, str] = {}  # For each of the deck's terms, its group's first.
         self.kin: dict[tuple[str, int], str] = {}  # For a concept and pole, a concept close to it.
         self.vague = set(map(stem, _english()["vague"].split()))
         self.sense = lru_cache(maxsize=50_000)(self._sense)
@@ -85,7 +87,7 @@ class Lexicon:
 
     def are_synonyms(self, first: Sequence[str], second: Sequence[str]) -> bool:
         """Whether the deck lists the two phrases as meaning the same."""
-        one, other = (self._group_of.get(_stems(" ".join(words))) for words in (first, second))
+        one, other = (self._group_of.get(" ".join(words)) for words in (first, second))
         return one is not None and one == other
 
     def are_opposed(self, first: str, second: str) -> bool:
@@ -99,19 +101,20 @@ class Lexicon:
         """The word that was probably meant, preferring one of the `expected` words."""
         if len(word) < 4 or word in expected or self._is_known(word):
             return word
-        limit = 2 if len(word) > 8 else 1
-        for choices in (expected, self._spellings):
-            near = process.extract(word, list(choices), scorer=OSA.distance, score_cutoff=limit)
+        for choices, limit in (
+            (expected, 1 + (len(word) > 6)),
+            (self._spellings, int(len(word) > 5)),
+        ):
+            near = process.extract(word, sorted(choices), scorer=OSA.distance, score_cutoff=limit)
             for choice, distance, _ in near:
-                # Two edits at the start make another word: "reducible" and "irreducible".
-                if distance == 1 or choice[:2] == word[:2]:
+                if _could_be_typo(word, choice, int(distance)):
                     return str(choice)
         return word
 
     def _is_known(self, word: str) -> bool:
-        sense = self.sense(word)
         roots = word, word.removesuffix("s"), word.removesuffix("ed"), word.removesuffix("ing")
-        return sense != Sense("content", stem(word)) or any(map(is_common, roots))
+        listed = word in self._exact or stem(word) in self._stemmed
+        return listed or self.sense(word).graded or any(map(is_common, roots))
 
     def _listed_sense(self, phrase: str) -> Sense | None:
         return self._exact.get(phrase) or self._stemmed.get(_stems(phrase))
@@ -144,10 +147,12 @@ class Lexicon:
     def _learn(self, phrase: str, sense: Sense, *, inflected: bool = True) -> None:
         if sense.role == "content" and _NOUN.search(phrase):
             sense = sense._replace(graded=False)
+        takes_stem = phrase in self._exact or _stems(phrase) not in self._stemmed
         self._exact[phrase] = sense
-        if inflected:
-            self._stemmed[_stems(phrase)] = sense
         words = phrase.split()
+        # A word that is already inflected does not stand for its stem: "setting" is not "set".
+        if inflected and takes_stem and (len(words) > 1 or not _INFLECTED.search(phrase)):
+            self._stemmed[_stems(phrase)] = sense
         self._longest[stem(words[0])] = max(len(words), self._longest.get(stem(words[0]), 1))
 
     def _learn_english(self) -> None:
@@ -175,16 +180,14 @@ class Lexicon:
 
     def _learn_synonyms(self, phrases: list[str]) -> None:
         """A group takes the sense of any everyday word in it, and is akin to groups that it overlaps."""
-        earlier = [
-            self.phrase(phrase.split())[1] for phrase in phrases if _stems(phrase) in self._group_of
-        ]
-        fresh = [phrase for phrase in phrases if _stems(phrase) not in self._group_of]
+        earlier = [self.phrase(phrase.split())[1] for phrase in phrases if phrase in self._group_of]
+        fresh = [phrase for phrase in phrases if phrase not in self._group_of]
         listed = (self._exact.get(phrase) for phrase in fresh)
         known = next((sense for sense in listed if sense and sense.role == "content"), None)
         senses = [known or Sense("content", _stems(phrase)) for phrase in fresh[:1]] + earlier
         for phrase in fresh:
             self._learn(phrase, senses[0])
-        self._group_of |= {_stems(phrase): fresh[0] for phrase in fresh}
+        self._group_of |= dict.fromkeys(fresh, fresh[0])
         for sense in senses if earlier else ():
             self.kin.setdefault((sense.concept, sense.pole), senses[0].concept)
 
@@ -204,6 +207,13 @@ class Lexicon:
         for axis, pair in enumerate(pairs):
             for side, concept in zip((1, -1), pair, strict=True):
                 self.sides.setdefault(concept, np.zeros(self.axes, np.float32))[axis] = side
+
+
+def _could_be_typo(word: str, meant: str, edits: int) -> bool:
+    """Some edits too often make another word: "prune" and "prone", "reducible" and "irreducible"."""
+    if edits > 1:
+        return word[:2] == meant[:2]
+    return len(word) > 5 or len(word) < len(meant) or sorted(word) == sorted(meant)
 
 
 def _words(term: str) -> str:

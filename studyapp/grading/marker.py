@@ -10,12 +10,15 @@ from studyapp.grading.background import Background
 from studyapp.grading.judges import trained_judges
 from studyapp.grading.lexicon import Lexicon
 from studyapp.grading.marks import Marks, PointMark, check_length
+from studyapp.grading.point_signs import overall_signs, point_signs
 from studyapp.grading.reading import read
+from studyapp.grading.reversal_signs import reversal_signs
 from studyapp.grading.rubric import Rubric, make_rubric
-from studyapp.grading.signs import point_signs, reversal_signs
 from studyapp.grading.tokens import with_unicode_maths
 from studyapp.grading.verdict import Examination, decide
 from studyapp.text import clean
+
+_MOST_TERMS = 3_000  # More than prose of the greatest length has; this bounds the memory used.
 
 
 class Marker:
@@ -43,9 +46,12 @@ class Marker:
         said = read(answer, self._lexicon, rubric.question, rubric.words)
         if not said.terms or not rubric.statements or padding.is_echo(said, rubric):
             return _all_missed(rubric)
+        if len(said.terms) > _MOST_TERMS:
+            return Marks("unsure", 0.0, (PointMark("Too many symbols to mark", "unsure"),))
         statements = rubric.statements + self._background.near(said, card)
         found = Alignment(statements, rubric.question, said, self._background.commonness)
-        signs = point_signs(found, rubric), reversal_signs(found)
+        points, reversals = point_signs(found, rubric), reversal_signs(found, rubric)
+        signs = points, reversals, overall_signs(found, points, reversals.direct)
         return Examination(rubric, said, statements, *signs, padding.is_word_list(said, rubric))
 
 

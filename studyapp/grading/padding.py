@@ -31,7 +31,7 @@ def is_word_list(answer: Reading, rubric: Rubric) -> bool:
     """Whether it strings terms together with no grammar, and in no order that the card has."""
     words = [word for stretch in answer.stretches for word in stretch.words]
     concepts = _concepts(answer)
-    glue = sum(not word.sense.concept or bool(word.link) for word in words)
+    glue = sum(not word.sense.concept or not answer.text[word.start].isalpha() for word in words)
     glue += sum(stretch.opener not in ("", ",", ".", "\n") for stretch in answer.stretches)
     if len(concepts) < _LEAST_SALAD or glue > len(concepts) // 8:
         return False
@@ -40,7 +40,7 @@ def is_word_list(answer: Reading, rubric: Rubric) -> bool:
     known = {pair for each in rubric.statements for pair in pairwise(_concepts(each.reading))}
     runs = [[term.sense.concept for term in stretch.terms] for stretch in answer.stretches]
     pairs = [pair for run in runs if len(run) > _LEAST_SALAD for pair in pairwise(run)]
-    return len(pairs) > len(concepts) / 2 and sum(map(known.__contains__, pairs)) < 0.6 * len(pairs)
+    return len(pairs) > len(concepts) / 2 and sum(map(known.__contains__, pairs)) < 0.8 * len(pairs)
 
 
 def _wants_list(rubric: Rubric, items: int) -> bool:
@@ -49,8 +49,12 @@ def _wants_list(rubric: Rubric, items: int) -> bool:
     longest = 0
     for number in core:
         readings = [s.reading for s in rubric.statements if s.point == number and s.is_true]
-        lists = [len(r.stretches) for r in readings if len(r.terms) <= 2 * len(r.stretches)]
+        lists = [
+            len(r.stretches)
+            for r in readings
+            if len(r.terms) <= 2 * len(r.stretches) and not any(term.push for term in r.terms)
+        ]
         if not lists:
             return False
         longest += max(lists)
-    return items <= longest + 2
+    return items <= longest + 1

@@ -1,5 +1,7 @@
 """Compares every term of some statements (rows) with every term of an answer (columns)."""
 
+import unicodedata
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -20,11 +22,16 @@ class Conflicts(NamedTuple):
     rank: Floats  # "A beats B" and "B beats A".
     value: Floats  # Another number, or another formula.
 
+    def strongest(self) -> Floats:
+        return reduce(np.maximum, self._replace(hint=self.hint / 2))
+
 
 class Pairs(NamedTuple):
     related: Floats  # About the same thing, whether or not they agree.
     agree: Floats
-    conflicts: Floats  # A layer for each field of `Conflicts`.
+    matches: Floats  # They say the same, whatever they are said of.
+    reverses: Floats  # They say the opposite, whatever they are said of.
+    conflicts: Conflicts
 
 
 def compare(terms: list[Term], ours: Columns, said: list[Term], theirs: Columns) -> Pairs:
@@ -68,11 +75,11 @@ def compare(terms: list[Term], ours: Columns, said: list[Term], theirs: Columns)
         alike * _WHEN_ALIGNED[stances] * (1 - np.maximum(clash, doubled * np.float32(0.7))),
     )
     related = np.maximum(alike, np.maximum(rival, unequal))
-    return Pairs(
-        related,
-        agree * ~outranked * (1 - np.float32(0.15) * one_denies),
-        np.stack(conflicts, dtype=np.float32),
-    )
+    agree *= ~outranked * (1 - np.float32(0.15) * one_denies)
+    matches = alike * ~opposed * ~outranked * _WHEN_ALIGNED[stances]
+    reverses = np.where(opposed, alike * (direction + denial), np.maximum(rival * by_sign, unequal))
+    reverses = np.maximum(reverses, conflicts.rank)
+    return Pairs(related, agree, matches, reverses, conflicts)
 
 
 def _by_stances(values: dict[tuple[int, int], float], otherwise: float = 0.0) -> Floats:
@@ -102,7 +109,11 @@ def _clashes(ours: Floats, theirs: Floats) -> tuple[Floats, Floats]:
 def _values(terms: list[Term], said: list[Term]) -> tuple[Floats, Floats]:
     """Where numbers are equal, and where numbers or pieces of formulas are at odds."""
     equal, unequal = np.zeros((2, len(terms), len(said)), np.float32)
-    theirs = [(at, term) for at, term in enumerate(said) if term.link or term.sense.quantity]
+    theirs = [
+        (at, term)
+        for at, term in enumerate(said)
+        if term.link or term.sense.quantity or _is_letter(term)
+    ]
     for row, term in enumerate(terms if theirs else ()):
         if quantity := term.sense.quantity:
             for column, other in theirs:
@@ -111,14 +122,24 @@ def _values(terms: list[Term], said: list[Term]) -> tuple[Floats, Floats]:
                         equal[row, column] = 1
                     elif bool(quantity.slack) == bool(value.slack):
                         unequal[row, column] = 1 if quantity.slack else 0.6
+        elif _is_letter(term):
+            letter = unicodedata.normalize("NFD", term.text)[0]
+            for column, other in theirs:
+                if other.text != term.text and _is_letter(other):  # As y differs from ŷ.
+                    unequal[row, column] = unicodedata.normalize("NFD", other.text)[0] == letter
         elif term.link:
             for column, other in theirs:
                 unequal[row, column] = bool(other.link and _links_differ(term.link, other.link))
     return equal, unequal
 
 
+def _is_letter(term: Term) -> bool:
+    return len(term.text) == 1 and term.text.isalpha()
+
+
 def _links_differ(ours: tuple[str, str, str], theirs: tuple[str, str, str]) -> bool:
     """As a/b differs from b/a and from a*b, and k = n from k = 1."""
     if ours[1] == theirs[1] == "=":
         return ours[0] == theirs[0] and ours[2] != theirs[2]
-    return ours != theirs and {ours[0], ours[2]} == {theirs[0], theirs[2]}
+    of_a_kind = {ours[1], theirs[1]} in ({"+", "-"}, {"*", "/"}, {ours[1]})
+    return of_a_kind and ours != theirs and {ours[0], ours[2]} == {theirs[0], theirs[2]}

@@ -1,14 +1,15 @@
 """A text as the marker sees it: a table of terms, ready to be compared with another."""
 
 from collections.abc import Collection
+from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
 from studyapp.grading import grammar
-from studyapp.grading.lexicon import AMOUNT, Lexicon, stem
-from studyapp.grading.terms import SENTENCE_GAP, Stretch, Term, stretches
+from studyapp.grading.lexicon import AMOUNT, DEGREE, Lexicon, stem
+from studyapp.grading.terms import LIST_GAP, SENTENCE_GAP, Stretch, Term, stretches
 from studyapp.grading.vectors import DIMENSIONS, Floats, embed
 
 PLAIN, GRADED, DENIED = range(3)
@@ -100,6 +101,39 @@ def read(
     return Reading(text, found, terms, table)
 
 
+def mirrored(reading: Reading) -> Reading | None:
+    """ "Less heat means less pressure" for "more heat means more pressure"; None if it is no such law."""
+    first = reading.stretches[: grammar.runs(reading.stretches, LIST_GAP)[0].stop]
+    words = [word for stretch in first for word in stretch.words]
+    graded = [_moves(word) for word in words]
+    phrases = sum(
+        now and not (earlier and last.push == word.push != 0)
+        for (earlier, last), (now, word) in pairwise(
+            zip([False, *graded], [words[0], *words], strict=True)
+        )
+    )
+    has_amount = any(word.push for word in words)
+    fixed = columns(reading.table).sides.any(axis=1) & ~np.array([_moves(t) for t in reading.terms])
+    if (
+        phrases < 2
+        or not has_amount
+        or fixed.any()
+        or any(word.text == "for" or word.negated or word.rank for word in words)
+    ):
+        return None
+    table = reading.table.copy()
+    rows = table[:, Columns._fields.index("stance")] == GRADED
+    for name in ("sign", "turn"):
+        table[rows, Columns._fields.index(name)] *= -1
+    return reading._replace(table=table)
+
+
+def _moves(term: Term) -> bool:
+    return bool(term.push) or (
+        term.sense.graded and term.sense.concept not in (AMOUNT, DEGREE, "<easy>")
+    )
+
+
 def _hash(text: str) -> int:
     return crc32(text.encode()) & 0xFFFFFF  # Small enough to be exact as a float32.
 
@@ -112,7 +146,7 @@ def _describe(term: Term, lexicon: Lexicon) -> tuple[int, ...]:
 
 
 def _weight(term: Term, lexicon: Lexicon) -> float:
-    if term.sense.concept in (AMOUNT, "<degree>") or stem(term.text) in lexicon.vague:
+    if term.sense.concept in (AMOUNT, DEGREE) or stem(term.text) in lexicon.vague:
         return 0.35
     if term.sense.quantity:
         return 0.5 if term.sense.quantity in ((0, 0), (1, 0), (2, 0)) else 1.5

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from studyapp.deck.model import Card, KeyPoint
 from studyapp.display.markdown import plain
 from studyapp.grading.lexicon import Lexicon
-from studyapp.grading.reading import Reading, read
+from studyapp.grading.reading import Reading, mirrored, read
 from studyapp.grading.tokens import with_unicode_maths
 
 MAX_DERIVED_POINTS = 12
@@ -79,6 +79,8 @@ def make_rubric(card: Card, lexicon: Lexicon) -> Rubric:
         reference = reference[MAX_DERIVED_POINTS:]
     statements += [Statement(each, True, "reference", -1, each.text, solver) for each in reference]
     statements = [statement for statement in statements if statement.reading.terms]
+    mirrors = ((each, mirrored(each.reading)) for each in statements if each.source == "point")
+    statements += [each._replace(reading=mirror) for each, mirror in list(mirrors) if mirror]
     readings = [question, *(statement.reading for statement in statements)]
     words = frozenset(
         word for each in readings for term in each.terms for word in term.text.split()

@@ -120,7 +120,7 @@ def _by_pieces(reference: str, answer: str, card: Card, lexicon: Lexicon) -> Sta
     if all(len(piece) > 1 and lexicon.sense(piece).concept for piece in right):
         small = [p for p in given if lexicon.sense(p).role == "fillers" or p == "and"]
         given = [piece for piece in given if piece not in small] or given
-    if lexicon.are_synonyms(right, given) or "".join(right) == "".join(given) and _spelt(right):
+    if lexicon.are_synonyms(right, given) or ("".join(right) == "".join(given) and _spelt(right)):
         return "hit"
     if len(right) == len(given):
         in_sentence = card.kind == "cloze"

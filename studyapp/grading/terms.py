@@ -58,7 +58,10 @@ class Stretch:
 
     @property
     def denies(self) -> bool:
-        return any(word.sense.role in ("negators", "rejecters") for word in self.words)
+        return any(
+            word.sense.role in ("negators", "rejecters") or word.sense[1:3] == ("<present>", -1)
+            for word in self.words
+        )
 
 
 def stretches(text: str, lexicon: Lexicon, expected: Collection[str] = ()) -> list[Stretch]:
@@ -78,7 +81,7 @@ def stretches(text: str, lexicon: Lexicon, expected: Collection[str] = ()) -> li
             found[-1].words.append(word)
         elif found[-1].words:
             found.append(Stretch(gap, word.text))
-        elif gap >= found[-1].gap:
+        elif gap > found[-1].gap:
             found[-1].gap, found[-1].opener = gap, word.text
     return [stretch for stretch in found if stretch.words]
 
@@ -165,6 +168,8 @@ def _operation(tokens: list[Token], index: int, lexicon: Lexicon) -> Iterator[Te
         sense = lexicon.phrase(word.split())[1]._replace(graded=token.text in "+-")
         yield Term(word, sense, token.start, token.end)
     left, right = _operands(tokens, index)
+    if left and left.text == "squared":
+        left, _ = _operands(tokens, tokens.index(left, max(index - 3, 0)))
     if left and right and is_symbol(left) and is_symbol(right):
         first, second = left.text, right.text
         if token.text in "+*" and first > second:

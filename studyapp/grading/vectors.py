@@ -42,3 +42,8 @@ def embed(word: str) -> tuple[Floats, float]:
     vector = _model()[1][_pieces(word)].sum(axis=0, dtype=np.float32)
     length = float(np.linalg.norm(vector))
     return vector / np.float32(length or 1), length
+
+
+def units(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6)
+    return scaled

@@ -6,9 +6,10 @@ import numpy as np
 
 from studyapp.grading.judges import Judges
 from studyapp.grading.marks import Marks, PointMark, Status, Verdict
+from studyapp.grading.point_signs import PointSigns
 from studyapp.grading.reading import Reading
+from studyapp.grading.reversal_signs import ReversalSigns
 from studyapp.grading.rubric import Rubric, Statement
-from studyapp.grading.signs import PointSigns, ReversalSigns
 from studyapp.grading.vectors import Floats
 
 
@@ -21,8 +22,10 @@ class Limits(NamedTuple):
     sound: float
 
 
-KEYED = Limits(hit=0.5, missed=0.3, backwards=0.6, sound=0.3)
-PLAIN = Limits(hit=0.5, missed=0.35, backwards=0.5, sound=0.4)
+KEYED = Limits(hit=0.36, missed=0.18, backwards=0.5, sound=0.26)
+PLAIN = Limits(hit=0.56, missed=0.35, backwards=0.5, sound=0.45)
+_MOST_WHEN_REVERSED = 0.4
+_NO_MARKS_TO_FULL = 0.1, 0.75  # The worth judge seldom strays outside these.
 
 
 class Examination(NamedTuple):
@@ -31,17 +34,8 @@ class Examination(NamedTuple):
     statements: list[Statement]
     points: PointSigns
     reversals: ReversalSigns
+    overall: Floats
     is_word_list: bool
-
-    @property
-    def overall(self) -> Floats:
-        """Measures of the whole answer, for a card with no key points."""
-        points, terms = self.points.measures, self.reversals.measures
-        sizes = [len(each.reading.terms) for each in self.statements if each.source != "deck"]
-        lengths = np.array([len(self.answer.terms), sum(sizes)], np.float32)
-        shape = [np.tanh(np.log(lengths[0] / lengths[1]) / 2), *np.tanh(lengths / 20)]
-        parts = points.mean(axis=0), points.min(axis=0)[3:11], terms[:, :8].max(axis=0), shape
-        return np.concatenate(parts, dtype=np.float32)
 
 
 def decide(found: Examination, judges: Judges) -> Marks:
@@ -51,17 +45,19 @@ def decide(found: Examination, judges: Judges) -> Marks:
     marks = [_point(found, number, chance, limits) for number, chance in enumerate(made)]
     judge = judges.reversed_plain if derived else judges.reversed
     doubts = judge.chances(found.reversals.measures)
+    doubts = np.maximum(doubts, found.reversals.miswritten * np.float32(limits.sound + 0.01))
     _mark_reversals(found, doubts, limits, marks)
 
     core = [not point.extra for point in found.rubric.points]
     worst = float(doubts.max())
     if derived:
-        score = surety = float(judges.worth.chances(found.overall))
+        surety = float(judges.worth.chances(found.overall))
+        score = float(np.interp(surety, _NO_MARKS_TO_FULL, (0, 1)))
     else:
         score, surety = _credit(marks, made), float(made[core].min())
     verdict: Verdict
     if worst >= limits.backwards:
-        verdict, score = "wrong", score / 2
+        verdict, score = "wrong", min(score, _MOST_WHEN_REVERSED)
     elif found.is_word_list:
         verdict, score = ("unsure" if score > 0.3 else "wrong"), score / 3
         marks = [m._replace(status="unsure") if m.status == "hit" else m for m in marks]
@@ -106,7 +102,6 @@ def _mark_reversals(
             continue
         first, last = found.answer.clause_around(places[term])
         blamed.update(range(first, last + 1) if statement.point < 0 else [places[term]])
-        blamed.add(places[term])
         overruled.add(statement.teaches)
         status: Status = "backwards" if doubts[term] >= limits.backwards else "unsure"
         solver = statement.solver if status == "backwards" else ""

@@ -1,0 +1,110 @@
+"""Measures of how far an answer makes each key point, for a judge to weigh."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from studyapp.grading.alignment import ASKED, Alignment, Indices, best_of
+from studyapp.grading.judges import measures
+from studyapp.grading.rubric import Rubric
+from studyapp.grading.vectors import Floats, units
+
+
+class PointSigns(NamedTuple):
+    """A row for each key point."""
+
+    measures: Floats  # Laid out by `judges.measures`.
+    places: Indices  # Where the answer comes closest to it.
+
+
+def point_signs(found: Alignment, rubric: Rubric) -> PointSigns:
+    core = np.array([not point.extra for point in rubric.points])
+    lines = found.point_of == np.arange(len(core))[:, None]
+    wordings = lines & found.is_true
+    loose = found.coverage.loose
+    covers = np.array([best_of(loose, rows) for rows in wordings])
+    best = covers.max(axis=1)
+    closeness = _closeness(found)
+    lacking = found.by_statement((1 - found.agree_near) * found.fresh_weight[:, None])
+
+    # How much each term typed speaks for each point, and for that point alone.
+    said = found.said_weight * ~found.repeated
+    echoes = np.array([best_of(found.explained, rows) for rows in wordings]) ** 2
+    own = echoes * echoes / (echoes.sum(axis=0) + 1e-6)
+    pooled, exclusive = (np.tanh(_around(found, each * said) / 3) for each in (echoes, own))
+    relevant = best_of(found.explained, found.on_card & found.is_true) ** 2 @ said
+
+    places = (covers + 0.3 * pooled).argmax(axis=1)
+    table = []
+    for number, (rows, place) in enumerate(zip(wordings, places, strict=True)):
+        ranked = np.sort(loose[rows].max(axis=1))[::-1] if rows.any() else np.zeros(1)
+        others = np.arange(len(core)) != number
+        fellows = best[core & others]
+        missed = [
+            lacking[np.where(rows, loose[:, place], -1).argmax(), place],
+            best_of(covers, others)[place],
+            best_of(loose, lines[number] & ~found.is_true)[place],
+        ]
+        made = [
+            max(0, best[number] - 0.75) * 4,
+            *(best[number], ranked[:2].mean(), ranked.mean()),
+            *best_of(closeness, rows),
+            *(pooled[number].max(), exclusive[number].max()),
+            fellows.mean() if len(fellows) else best[number],
+            *(np.tanh(relevant / (3 * core.sum())), relevant / (said.sum() + 0.5)),
+        ]
+        setting = [np.tanh(said.sum() / 15), not len(fellows), rows.sum() == 1]
+        table.append(measures(missed, made, setting))
+    return PointSigns(np.array(table), places)
+
+
+def _closeness(found: Alignment) -> Floats:
+    """For each statement, six more views of how close the answer comes to it at its best."""
+    unasked = found.weight * ~found.asked
+    views = (
+        found.coverage.grouped,
+        found.coverage.ordered,
+        found.share(found.agree_near, unasked, 0.3),
+        found.share(found.agree_here.max(axis=1, keepdims=True), found.fresh_weight),
+        _cosines(found),
+        np.tanh(found.total(found.agree_near, unasked) / 3),
+    )
+    return np.stack([view.max(axis=1) for view in views], axis=1)
+
+
+def _cosines(found: Alignment) -> Floats:
+    """Between each statement and each run of one to three places, at the run's middle."""
+    ours = np.add.reduceat(found.ours.vectors * found.fresh_weight[:, None], found.statement_starts)
+    said = found.said_weight * np.where(found.repeated, np.float32(ASKED), 1)
+    single = np.add.reduceat(found.theirs.vectors * said[:, None], found.place_starts)
+    padded = np.pad(single, ((1, 1), (0, 0)))
+    runs = np.stack([single, single + padded[2:], padded[:-2] + single + padded[2:]])
+    cosines: Floats = (units(ours) @ units(runs).transpose(0, 2, 1)).max(axis=0)
+    return cosines
+
+
+def _around(found: Alignment, by_term: Floats) -> Floats:
+    """Totals at each place, with part of what its two neighbours hold."""
+    here = np.add.reduceat(by_term, found.place_starts, axis=1)
+    fade = 0.8 / (1 + np.diff(found.positions))
+    total = here.copy()
+    total[:, 1:] += here[:, :-1] * fade
+    total[:, :-1] += here[:, 1:] * fade
+    return total
+
+
+def overall_signs(found: Alignment, points: PointSigns, reversals: Floats) -> Floats:
+    """Measures of the whole answer, for a card with no key points."""
+    rows = found.on_card[found.statement_of]
+    related, agree = found.pairs.related[rows], found.pairs.agree[rows] ** 2
+    whole = found.weight[rows], found.said_weight
+    unasked = whole[0] * ~found.asked[rows], whole[1] * ~found.repeated
+    signs = [np.log1p(weights.sum()) / 3 for weights in whole + unasked]
+    for wanted, said in (whole, unasked):
+        signs.append(units(wanted @ found.ours.vectors[rows]) @ units(said @ found.theirs.vectors))
+        for table in (related, agree):
+            recalled = table.max(axis=1) @ wanted
+            signs += [recalled / (wanted.sum() + 0.1), np.log1p(recalled) / 2]
+            signs.append(table.max(axis=0) @ said / (said.sum() + 0.1))
+    summaries = points.measures.mean(axis=0), points.measures.min(axis=0), reversals.max(axis=0)
+    return np.concatenate([signs, *summaries], dtype=np.float32)
