@@ -5,7 +5,8 @@ weighted error ε, give it the say α = ½ ln((1 − ε)/ε), and reweight the r
 right, the replay reproduces the library at every step.
 
 Watch the weight gather on the rows near the boundary. Each update leaves exactly half of it on the
-rows just misclassified, so the next learner has to try something new.
+rows just misclassified, so the next learner has to try something new. On the real tumours one stump
+is already good, so boosting has less to add.
 """
 
 import numpy as np
@@ -13,28 +14,14 @@ from numpy.random import Generator
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from studyapp.lab import (
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    OneOf,
-    Plot,
-    Problem,
-    Rule,
-    Run,
-    Scatter,
-    Solver,
-    above,
-    below,
-    near,
-)  # fmt: skip
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, above, below, near
+from studyapp.lab.knobs import Integer, OneOf
+from studyapp.lab.pictures import Line, Plot, Rule, Scatter
 
 from ._boosting import learner_say, reweighted
 from ._data import Array, seed_from
 from ._plane import Plane, points
+from ._real import Split, split, tumour_plane
 from ._trees import predict
 
 solver = Solver(
@@ -42,7 +29,7 @@ solver = Solver(
     knobs={
         "rounds": Integer(61, 1, 201, "Boosting rounds, T"),
         "depth": Integer(1, 1, 3, "Depth of each tree; 1 is a stump"),
-        "dataset": OneOf(["disc", "diagonal", "xor"], "Shape of the true boundary"),
+        "dataset": OneOf(["disc", "diagonal", "xor", "breast-cancer"], "A shape, or real data"),
     },
     claims={
         "half-weight": Claim(
@@ -97,10 +84,15 @@ def _sample(rng: Generator, rows: int, dataset: str) -> tuple[Array, Array]:
     return X, inside.astype(int)
 
 
+def _train_and_test(rng: Generator, dataset: str) -> Split:
+    if dataset == "breast-cancer":
+        return split(*tumour_plane(rng), ROWS)
+    return *_sample(rng, ROWS, dataset), *_sample(rng, TEST_ROWS, dataset)
+
+
 @solver.experiment
 def run(rng: Generator, rounds: int, depth: int, dataset: str) -> Run:
-    X, y = _sample(rng, ROWS, dataset)
-    X_test, y_test = _sample(rng, TEST_ROWS, dataset)
+    X, y, X_test, y_test = _train_and_test(rng, dataset)
     plane = Plane(X)
     yield Frame("weights", plane.plot("Training rows", *points(X, y)))
 
@@ -137,7 +129,7 @@ def run(rng: Generator, rounds: int, depth: int, dataset: str) -> Run:
         heaviest = Scatter("heaviest rows", X[heavy, 0], X[heavy, 1], history[n - 1][heavy])
         yield Frame("weights", plane.plot(f"Row weights, round {n}", regions, heaviest))
         yield Frame("boundary", plane.plot(f"Round {n}: error {weighted[n - 1]:.0%}", regions))
-        shares = (Line("after", t[:n], after[:n]), Scatter("before", t[:n], errors[:n]))
+        shares = (Line("after", t[:n], after[:n].round(9)), Scatter("before", t[:n], errors[:n]))
         yield Frame("wrong-share", Plot("Weight on the wrong rows", "round", "share", shares))
         loss = (Line("bound", t[:n], bound[:n], "dashed"), Line("training", t[:n], training[:n]))
         yield Frame("bound", Plot("Error under its bound", "round", "error", loss))
@@ -152,7 +144,7 @@ def run(rng: Generator, rounds: int, depth: int, dataset: str) -> Run:
     yield near("matches-library", differing, 0, within=0)
     yield near("no-resampling", min(tree.tree_.n_node_samples[0] for tree in trees), ROWS, within=0)
     yield below("error-bound", np.max(training / bound), 1)
-    yield below("stumps-add-up", weighted[-1] / max(weighted[0], 1 / TEST_ROWS), 0.5)
+    yield below("stumps-add-up", weighted[-1] / max(weighted[0], 1 / len(y_test)), 0.5)
     yield above("vote-is-weighted", disputed, 0)
     yield Conclusion(
         f"Test error was {weighted[0]:.1%} after one round and {weighted[-1]:.1%} after "

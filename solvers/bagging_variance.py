@@ -14,24 +14,9 @@ from sklearn.ensemble import BaggingRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.tree import DecisionTreeRegressor
 
-from studyapp.lab import (
-    Band,
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    OneOf,
-    Plot,
-    Rule,
-    Run,
-    Solver,
-    Switch,
-    below,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, below, near
+from studyapp.lab.knobs import Integer, OneOf, Switch
+from studyapp.lab.pictures import Band, Bars, Line, Plot, Rule
 
 from ._bags import draw_rows, running_mean
 from ._data import Array, curve, curve_grid, curve_sample, seed_from
@@ -85,12 +70,14 @@ solver = Solver(
 )
 
 SETS, ROWS, NOISE = 50, 60, 0.3
+FEW_ROWS, FEW_MEMBERS = 12, 8  # For a bag small enough to draw.
 GRID = curve_grid()
 TRUTH = curve(GRID)
 
 
 @solver.experiment
 def run(rng: Generator, trees: int, learner: str, bootstrap: bool) -> Run:
+    yield from _grow_one_bag(rng.spawn(1)[0], learner, bootstrap)
     grower = Grower(rng)
 
     def fit_and_predict(X: Array, y: Array) -> Array:
@@ -105,16 +92,8 @@ def run(rng: Generator, trees: int, learner: str, bootstrap: bool) -> Run:
         singles[done - 1] = fit_and_predict(X, y)
         samples = draw_rows(rng, ROWS, trees, bootstrap)
         bags[done - 1] = running_mean(np.array([fit_and_predict(X[i], y[i]) for i in samples]))
-        if done % 5 == 0 or done == 2:
+        if done % 4 == 2:
             yield from _frames(singles[:done], bags[:done], learner)
-
-    # The library's bag, on the last training set, combines its members in the same way.
-    base = LinearRegression() if learner == "line" else DecisionTreeRegressor()
-    library = BaggingRegressor(base, 3, bootstrap=bootstrap, random_state=seed_from(rng)).fit(X, y)
-    members = np.array([member.predict(GRID) for member in library.estimators_])
-    bagged = library.predict(GRID)
-    layers = (Line("members", GRID[:, 0], members, "faint"), Line("bag", GRID[:, 0], bagged))
-    yield Frame("members", Plot("Three members and their bag", "x", "y", layers))
 
     single_bias, single_variance = bias_and_variance(singles, TRUTH)
     bag_bias, bag_variance = bias_and_variance(bags[:, -1], TRUTH)
@@ -123,12 +102,23 @@ def run(rng: Generator, trees: int, learner: str, bootstrap: bool) -> Run:
     yield below("fits-agree", _error(bags[:, -1]) / _error(singles), 2 / 3)
     yield near("bias-stays", (bag_bias - single_bias) / single_variance, 0, within=0.05)
     yield near("levels-off", error[-1] / error[(trees - 1) // 2], 1, within=0.035)
-    yield below("mean-of-members", np.abs(bagged - members.mean(axis=0)).max(), 1e-6)
     yield Conclusion(
         f"With a bag of {trees} in place of one {learner}, variance went from "
         f"{single_variance:.3f} to {bag_variance:.3f} and squared bias from "
         f"{max(single_bias, 0):.3f} to {max(bag_bias, 0):.3f}."
     )
+
+
+def _grow_one_bag(rng: Generator, learner: str, bootstrap: bool) -> Run:
+    """Averages the members of scikit-learn's own bag by hand, one more in each frame."""
+    base = LinearRegression() if learner == "line" else DecisionTreeRegressor()
+    bag = BaggingRegressor(base, FEW_MEMBERS, bootstrap=bootstrap, random_state=seed_from(rng))
+    bag.fit(*curve_sample(rng, FEW_ROWS, NOISE))
+    x, members = GRID[:, 0], np.array([member.predict(GRID) for member in bag.estimators_])
+    for size, mean in enumerate(running_mean(members), 1):
+        layers = (Line("members", x, members[:size], "faint"), Line("their mean", x, mean))
+        yield Frame("members", Plot(f"A bag of {size}", "x", "y", layers, y_range=(-1.5, 1.5)))
+    yield below("mean-of-members", np.abs(bag.predict(GRID) - mean).max(), 1e-6)
 
 
 def _error(fits: Array) -> Array:
@@ -137,15 +127,19 @@ def _error(fits: Array) -> Array:
 
 
 def _frames(singles: Array, bags: Array, learner: str) -> Run:
-    one, sizes = f"one {learner}", np.arange(1, bags.shape[1] + 1)
+    one, trees = f"one {learner}", bags.shape[1]
     split = np.array([bias_and_variance(fits, TRUTH) for fits in (singles, bags[:, -1])])
+    shown = bags[:, : 1 + trees * len(bags) // SETS]  # The curves lengthen as the sets come in.
 
-    variance = (Rule(one, y=split[0, 1]), Line("bag", sizes, bags.var(axis=0, ddof=1).mean(axis=1)))
-    yield Frame("variance", Plot("Variance of the fit", "members, B", "variance", variance))
+    def plot(title: str, label: str, single: float, by_size: Array, floor: float = 0) -> Plot:
+        layers = (Rule(one, y=single), Line("bag", np.arange(len(by_size)) + 1, by_size))
+        heights = (floor, 1.1 * max(single, by_size.max()))
+        return Plot(title, "members, B", label, layers, x_range=(0, trees), y_range=heights)
 
-    noise = NOISE**2
-    error = (Rule(one, y=float(_error(singles)) + noise), Line("bag", sizes, _error(bags) + noise))
-    yield Frame("error", Plot("Error on new data", "members, B", "MSE", error))
+    variances = shown.var(axis=0, ddof=1).mean(axis=1)
+    yield Frame("variance", plot("Variance of the fit", "variance", split[0, 1], variances))
+    errors = float(_error(singles)) + NOISE**2, _error(shown) + NOISE**2
+    yield Frame("error", plot("Error on new data", "MSE", *errors, floor=NOISE**2))
 
     parts = {"bias²": split[:, 0].clip(0), "variance": split[:, 1]}
     yield Frame("split", Bars("Where the error lies", "error", [one, "bag"], parts, stacked=True))

@@ -15,23 +15,9 @@ from itertools import islice
 import numpy as np
 from numpy.random import Generator
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    Plot,
-    Real,
-    Run,
-    Scatter,
-    Solver,
-    above,
-    below,
-    near,
-)  # fmt: skip
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below, near
+from studyapp.lab.knobs import Integer, Real
+from studyapp.lab.pictures import Bars, Line, Plot, Scatter
 
 from ._bags import Forester
 from ._boosting import gradient_boost

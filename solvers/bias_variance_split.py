@@ -11,23 +11,9 @@ import numpy as np
 from numpy.random import Generator
 from sklearn.linear_model import LinearRegression
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    OneOf,
-    Plot,
-    Problem,
-    Real,
-    Run,
-    Solver,
-    above,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, above, near
+from studyapp.lab.knobs import Integer, OneOf, Real
+from studyapp.lab.pictures import Bars, Line, Plot
 
 from ._data import Array, curve, curve_grid, curve_sample
 from ._measure import bias_and_variance, standard_error
@@ -99,8 +85,11 @@ def run(rng: Generator, truth: str, noise: float, rows: int) -> Run:
     (line_bias, line_variance), (tree_bias, tree_variance) = split.clip(1e-9)
     summed = split.sum(axis=1) + noise**2
     unsquared = np.abs(refits["line"].mean(axis=0) - f).mean() + line_variance + noise**2
-    sums = {"test MSE": measured[0], "sum with bias²": summed[0], "sum with |bias|": unsquared}
-    yield Frame("sums", Bars("The line's error", "error", [*sums], {"error": [*sums.values()]}))
+    sums = {"test MSE": measured[0], "with bias²": summed[0], "with |bias|": unsquared}
+    yield Frame(
+        "sums",
+        Bars("The line's error, and two sums", "error", [*sums], {"error": [*sums.values()]}),
+    )
 
     # Judge the sum on the model that it suits less well. Only the test noise parts the two sides.
     worse = int(np.abs(measured - summed).argmax())

@@ -1,8 +1,8 @@
 """How do the learning rate, the rounds and the depth act in boosting?
 
-We boost trees on a noisy sine wave and score the model after every round, first at three learning
-rates and then at three depths. Every setting sees the same training sets, and the curves are
-their means.
+We boost trees on a noisy sine wave, or on real diabetes patients, and score the model after every
+round, first at three learning rates and then at three depths. Every setting sees the same training
+sets, and the curves are their means.
 
 Training error only ever falls. Test error falls and then turns up, as the trees begin to fit the
 noise. A small rate takes longer to reach its lowest point, but that point is lower.
@@ -13,24 +13,13 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from numpy.random import Generator
 
-from studyapp.lab import (
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    Plot,
-    Real,
-    Run,
-    Scatter,
-    Solver,
-    above,
-    below,
-)  # fmt: skip
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below
+from studyapp.lab.knobs import Integer, OneOf, Real
+from studyapp.lab.pictures import Line, Plot, Scatter
 
 from ._boosting import gradient_boost
 from ._data import Array, curve, curve_grid, curve_sample
+from ._real import Split, real_sample, split
 from ._trees import Grower
 
 solver = Solver(
@@ -38,7 +27,7 @@ solver = Solver(
     knobs={
         "rate": Real(0.1, 0.01, 2.1, "Learning rate, ν"),
         "depth": Integer(2, 1, 8, "Depth of each tree"),
-        "noise": Real(0.5, 0.0, 1.5, "Standard deviation of the noise"),
+        "data": OneOf(["noisy-sine", "clean-sine", "diabetes"], "What to learn"),
     },
     claims={
         "slow-needs-rounds": Claim(
@@ -61,7 +50,9 @@ solver = Solver(
     },
     controls={
         "no-noise": Control(
-            {"noise": 0.0}, breaks="overfits", why="Without noise, later rounds have none to fit"
+            {"data": "clean-sine"},
+            breaks="overfits",
+            why="Without noise, later rounds have none to fit",
         ),
         "diverges": Control(
             {"rate": 2.1},
@@ -73,21 +64,29 @@ solver = Solver(
 
 SETS, ROWS, ROUNDS = 6, 60, 100
 OTHER_RATES, OTHER_DEPTHS = (0.3, 1.0), (1, 8)
+NOISE = {"noisy-sine": 0.5, "clean-sine": 0.0}
 GRID = curve_grid()
-TRUTH = curve(GRID)
+
+
+def _train_and_test(rng: Generator, data: str) -> Split:
+    if data == "diabetes":
+        return split(*real_sample(rng, data), ROWS)
+    return *curve_sample(rng, ROWS, NOISE[data]), GRID, curve(GRID)
 
 
 @solver.experiment
-def run(rng: Generator, rate: float, depth: int, noise: float) -> Run:
-    samples = [curve_sample(rng, ROWS, noise) for _ in range(SETS)]
-    targets, grower = np.array([y for _, y in samples]), Grower(rng)
+def run(rng: Generator, rate: float, depth: int, data: str) -> Run:
+    samples = [_train_and_test(rng, data) for _ in range(SETS)]
+    _, targets, _, test_targets = map(np.array, zip(*samples, strict=True))
+    # A sine wave is scored against the truth, so its noise is added back. Real targets include it.
+    grower, floor = Grower(rng), NOISE.get(data, 0) ** 2
 
     def errors(rate: float, depth: int) -> Iterator[tuple[float, float]]:
         """Mean training and test error after each round."""
-        boosters = [gradient_boost(grower, X, y, GRID, rate, depth) for X, y in samples]
+        boosters = [gradient_boost(grower, X, y, new, rate, depth) for X, y, new, _ in samples]
         for stage in zip(*boosters, strict=True):
             fitted, predicted = zip(*stage, strict=True)
-            yield np.mean((targets - fitted) ** 2), np.mean((TRUTH - predicted) ** 2) + noise**2
+            yield np.mean((targets - fitted) ** 2), np.mean((test_targets - predicted) ** 2) + floor
 
     rates = {f"ν={each:g}": (each, depth) for each in sorted({rate, *OTHER_RATES})}
     depths = {f"depth {each}": (rate, each) for each in sorted({depth, *OTHER_DEPTHS})}
@@ -101,9 +100,9 @@ def run(rng: Generator, rate: float, depth: int, noise: float) -> Run:
         if t in shown:
             for name, settings in ("rates", rates), ("depths", depths):
                 curves = {label: test[setting][:t] for label, setting in settings.items()}
-                yield Frame(name, _test_plot(f"Comparing {name}", curves, noise))
+                yield Frame(name, _test_plot(f"Comparing {name}", curves))
             alone = {f"ν={rate:g}": test[rate, depth][:t]}
-            yield Frame("rounds", _test_plot("When to stop", alone, noise))
+            yield Frame("rounds", _test_plot("When to stop", alone))
             yield Frame("training", _training_plot(training[rate, depth][:t]))
 
     chosen, fast, fitted = test[rate, depth], test[1.0, depth], training[rate, depth]
@@ -115,17 +114,17 @@ def run(rng: Generator, rate: float, depth: int, noise: float) -> Run:
     yield above("depth-matters", max(by_depth) / min(by_depth), 1.1)
     yield Conclusion(
         f"At rate {rate:g}, test error was lowest in round {chosen.argmin() + 1}, at "
-        f"{chosen.min():.3g}, and ended at {chosen[-1]:.3g}; at rate 1 it was lowest in round "
-        f"{fast.argmin() + 1}, at {fast.min():.3g}."
+        f"{chosen.min():.4g}, and ended at {chosen[-1]:.4g}; at rate 1 it was lowest in round "
+        f"{fast.argmin() + 1}, at {fast.min():.4g}."
     )
 
 
-def _test_plot(title: str, curves: Mapping[str, Array], noise: float) -> Plot:
+def _test_plot(title: str, curves: Mapping[str, Array]) -> Plot:
     lines = [Line(label, np.arange(len(each)) + 1, each) for label, each in curves.items()]
     errors = np.array([*curves.values()])
-    best = Scatter("best", errors.argmin(axis=1) + 1, errors.min(axis=1))
-    excess = errors.min(axis=1) - noise**2
-    zoom = (noise**2, noise**2 + max(3 * excess.min(), 1.5 * excess.max()))  # On the lowest points.
+    lowest = errors.min(axis=1)
+    best = Scatter("best", errors.argmin(axis=1) + 1, lowest)
+    zoom = (0.9 * lowest.min(), 1.3 * lowest.max())
     return Plot(
         title, "round", "test MSE", [*lines, best], x_range=(1, ROUNDS), y_range=zoom, log_x=True
     )

@@ -10,32 +10,22 @@ The forest gives that row no more attention than any other, and its error climbs
 import numpy as np
 from numpy.random import Generator
 
-from studyapp.lab import (
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    Plot,
-    Real,
-    Rule,
-    Run,
-    Solver,
-    above,
-)  # fmt: skip
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above
+from studyapp.lab.knobs import Integer, OneOf, Real
+from studyapp.lab.pictures import Line, Plot, Rule
 
 from ._bags import Forester, error_rate
 from ._boosting import learner_say, reweighted
 from ._data import Array
+from ._real import Split, real_sample, split
 from ._trees import Grower, predict
 
 solver = Solver(
     title="Boosting chases wrong labels",
     knobs={
         "flipped": Real(0.2, 0.0, 0.4, "Share of the training labels that are flipped"),
-        "rounds": Integer(40, 1, 150, "Boosting rounds, and trees in the forest"),
         "depth": Integer(2, 1, 6, "Depth of each boosted tree"),
+        "data": OneOf(["clouds", "breast-cancer"], "Two synthetic clouds, or real tumours"),
     },
     claims={
         "boosting-suffers": Claim(
@@ -59,6 +49,7 @@ solver = Solver(
 )
 
 SETS, ROWS, TEST_ROWS, FEATURES = 4, 150, 1000, 10
+ROUNDS = 40  # The forest has as many trees.
 
 
 def _sample(rng: Generator, rows: int) -> tuple[Array, Array]:
@@ -67,12 +58,16 @@ def _sample(rng: Generator, rows: int) -> tuple[Array, Array]:
     return (rng.normal(size=(rows, FEATURES)) + 1.6 * y[:, None]).astype(np.float32), y
 
 
-def adaboost(
-    grower: Grower, X: Array, y: Array, X_test: Array, rounds: int, depth: int
-) -> tuple[Array, Array]:
+def _train_and_test(rng: Generator, data: str) -> Split:
+    if data == "breast-cancer":
+        return split(*real_sample(rng, data), ROWS)
+    return *_sample(rng, ROWS), *_sample(rng, TEST_ROWS)
+
+
+def adaboost(grower: Grower, X: Array, y: Array, X_test: Array, depth: int) -> tuple[Array, Array]:
     """The classes voted for the test rows, and the row weights that each round was given."""
     weights, score, history = np.full(len(y), 1 / len(y)), np.zeros(len(X_test)), []
-    for _ in range(rounds):
+    for _ in range(ROUNDS):
         history.append(weights)
         tree = grower.regressor(X, y, weights, max_depth=depth)
         wrong = (predict(tree, X) > 0.5) != y
@@ -83,21 +78,20 @@ def adaboost(
 
 
 @solver.experiment
-def run(rng: Generator, flipped: float, rounds: int, depth: int) -> Run:
+def run(rng: Generator, flipped: float, depth: int, data: str) -> Run:
     grower, forester = Grower(rng), Forester(rng)
     counts = np.unique(np.linspace(0, flipped * ROWS, 3).round().astype(int))
     shares = counts / ROWS
     boosted, forest = np.empty((SETS, len(counts))), np.empty((SETS, len(counts)))
-    piled = np.empty((SETS, rounds))
+    piled = np.empty((SETS, ROUNDS))
     yield Frame("weight", _weight_plot(np.array([shares[-1]]), shares[-1]))
 
     for i in range(SETS):
-        X, y = _sample(rng, ROWS)
-        X_test, y_test = _sample(rng, TEST_ROWS)
+        X, y, X_test, y_test = _train_and_test(rng, data)
         for j, count in enumerate(counts):
             labels = np.where(np.arange(ROWS) < count, 1 - y, y)
-            voted, weights = adaboost(grower, X, labels, X_test, rounds, depth)
-            trees = forester.predictions(X, labels, X_test, rounds, max_features="sqrt")
+            voted, weights = adaboost(grower, X, labels, X_test, depth)
+            trees = forester.predictions(X, labels, X_test, ROUNDS, max_features="sqrt")
             boosted[i, j] = error_rate(voted, y_test)
             forest[i, j] = error_rate(trees.mean(axis=0), y_test)
         piled[i] = weights[:, : counts[-1]].sum(axis=1)
@@ -120,8 +114,5 @@ def run(rng: Generator, flipped: float, rounds: int, depth: int) -> Run:
 
 
 def _weight_plot(piled: Array, share: float) -> Plot:
-    layers = (
-        Rule("share of rows", y=share),
-        Line("share of weight", np.arange(len(piled)) + 1, piled),
-    )
-    return Plot("Weight on the flipped rows", "round", "share", layers, y_range=(0, 0.8))
+    layers = (Rule("fair share", y=share), Line("actual", np.arange(len(piled)) + 1, piled))
+    return Plot("Weight on the flipped rows", "round", "weight", layers, y_range=(0, 0.8))

@@ -11,24 +11,9 @@ import numpy as np
 from numpy.random import Generator
 from sklearn.ensemble import BaggingRegressor
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Grid,
-    Integer,
-    Line,
-    Plot,
-    Problem,
-    Rule,
-    Run,
-    Scatter,
-    Solver,
-    Switch,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, near
+from studyapp.lab.knobs import Integer, Switch
+from studyapp.lab.pictures import Bars, Grid, Line, Plot, Rule, Scatter
 
 from ._bags import draw_rows
 from ._data import Array, curve_sample, seed_from
@@ -195,7 +180,7 @@ def _is_bootstrap(result: object, n: int, _: Generator) -> bool:
     accepts=_is_bootstrap,
 )
 def bootstrap_sample(n: int, rng: Generator) -> Array:
-    """Draw one bootstrap sample from a data set of n rows, using the NumPy generator `rng`.
+    """Draw one bootstrap sample from a dataset of n rows, using the NumPy generator `rng`.
 
     Return the drawn row numbers, which start at 0, as an array of integers in any order.
     """

@@ -12,21 +12,9 @@ import numpy as np
 from numpy.random import Generator
 from sklearn.linear_model import LinearRegression
 
-from studyapp.lab import (
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Histogram,
-    Integer,
-    Line,
-    Plot,
-    Problem,
-    Rule,
-    Run,
-    Solver,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, near
+from studyapp.lab.knobs import Integer
+from studyapp.lab.pictures import Histogram, Line, Plot, Rule
 
 from ._data import Array, curve_sample
 from ._worked import sum_of_squares

@@ -12,19 +12,9 @@ import numpy as np
 from numpy.random import Generator
 from sklearn.ensemble import RandomForestClassifier
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Real,
-    Run,
-    Solver,
-    Table,
-    above,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above
+from studyapp.lab.knobs import Integer, Real
+from studyapp.lab.pictures import Bars, Table
 
 from ._data import Array, seed_from
 
@@ -56,7 +46,7 @@ solver = Solver(
             {"share": 0.5},
             breaks="accuracy-hides",
             why="With equal classes, recall is about the same as accuracy",
-        ),
+        )
     },
 )
 

@@ -11,22 +11,9 @@ import numpy as np
 from numpy.random import Generator
 from sklearn.neighbors import NearestNeighbors
 
-from studyapp.lab import (
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    OneOf,
-    Plot,
-    Real,
-    Rule,
-    Run,
-    Solver,
-    above,
-    below,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below
+from studyapp.lab.knobs import Integer, OneOf, Real
+from studyapp.lab.pictures import Line, Plot, Rule
 
 from ._data import Array, curve, curve_grid, curve_sample
 from ._measure import bias_and_variance
@@ -134,7 +121,11 @@ def run(rng: Generator, noise: float, rows: int, family: str) -> Run:
         yield Frame("sum", plot("The sweet spot", least, summed, tested))
         yield Frame(
             "noiseless",
-            plot("Test error", Line("as set", levels, test), Line("no noise", levels, noiseless)),
+            plot(
+                "Test error",
+                Line(f"noise {noise:g}", levels, test),
+                Line("no noise", levels, noiseless),
+            ),
         )
 
     gap = test - training

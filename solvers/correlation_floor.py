@@ -13,25 +13,9 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Layer,
-    Line,
-    OneOf,
-    Plot,
-    Problem,
-    Rule,
-    Run,
-    Solver,
-    above,
-    below,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, above, below, near
+from studyapp.lab.knobs import Integer, OneOf
+from studyapp.lab.pictures import Bars, Layer, Line, Plot, Rule
 
 from ._bags import Forester, running_mean
 from ._data import Array, friedman_sample
@@ -55,7 +39,7 @@ solver = Solver(
         "subsets-lower-rho": Claim(
             "More diverse trees have a lower ρ, so more of their variance averages away",
             "floors",
-            "ρ at m = 1 ÷ ρ",
+            "most diverse ρ ÷ this ρ",
         ),
     },
     controls={
@@ -63,7 +47,7 @@ solver = Solver(
             {"data": "fresh"},
             breaks="floor",
             why="Trees with their own training sets are independent: ρ is 0 and the floor is gone",
-        ),
+        )
     },
 )
 

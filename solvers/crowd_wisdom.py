@@ -5,7 +5,7 @@ better than a coin. If the clues are independent, the number of members that are
 and their majority is right far more often than any of them. Correlate the clues, and the members
 make the same mistakes.
 
-We then average three regressors. The average always beats their mean error, by exactly their
+We then average three regressors. The average's error is their mean error less exactly their
 spread, but here one member suits the data so well that the other two only drag it down.
 """
 
@@ -16,24 +16,9 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    Plot,
-    Problem,
-    Real,
-    Rule,
-    Run,
-    Scatter,
-    Solver,
-    above,
-    near,
-)  # fmt: skip
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, above, near
+from studyapp.lab.knobs import Integer, Real
+from studyapp.lab.pictures import Bars, Line, Plot, Rule, Scatter
 
 from ._data import Array, seed_from
 from ._measure import mse
@@ -154,8 +139,8 @@ def _average_regressors(rng: Generator) -> Run:
     errors = [mse(guess, y[100:]) for guess in guesses]
     average, spread = mse(guesses.mean(axis=0), y[100:]), guesses.var(axis=0).mean()
 
-    names = [*models, "mean error", "their average"]
-    values = [*errors, float(np.mean(errors)), average]
+    names = [*models, "mean error", "− spread", "= average"]
+    values = [*errors, float(np.mean(errors)), spread, average]
     yield Frame("average", Bars("Three regressors, linear truth", "MSE", names, {"MSE": values}))
     yield near("average-beats-typical", average, np.mean(errors) - spread, within=1e-9)
     yield above("best-can-win", average / min(errors), 1)

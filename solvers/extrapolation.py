@@ -11,22 +11,9 @@ import numpy as np
 from numpy.random import Generator
 from sklearn.linear_model import LinearRegression
 
-from studyapp.lab import (
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    Plot,
-    Real,
-    Rule,
-    Run,
-    Solver,
-    above,
-    below,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below, near
+from studyapp.lab.knobs import Integer, Real
+from studyapp.lab.pictures import Line, Plot, Rule
 
 from ._bags import Forester
 from ._measure import mse
@@ -88,11 +75,7 @@ def run(rng: Generator, reach: float, slope: float, trees: int) -> Run:
         total += predict(tree, x[:, None])
         forest = total / size
         if size in (1, trees) or size % max(trees // 12, 1) == 0:
-            layers = (
-                Rule("data ends", x=EDGE),
-                Line("line", x, line),
-                Line("forest", x, forest),
-            )
+            layers = (Rule("data ends", x=EDGE), Line("line", x, line), Line("forest", x, forest))
             yield Frame("fits", Plot("Predicting past the data", "x", "y", layers))
 
     inside = x < EDGE

@@ -14,25 +14,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from studyapp.lab import (
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Layer,
-    Line,
-    OneOf,
-    Plot,
-    Problem,
-    Real,
-    Run,
-    Scatter,
-    Solver,
-    above,
-    below,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, above, below, near
+from studyapp.lab.knobs import Integer, OneOf, Real
+from studyapp.lab.pictures import Layer, Line, Plot, Scatter
 
 from ._bags import Forester, OutOfBag
 from ._data import Array
@@ -60,7 +44,7 @@ solver = Solver(
             "correlation ÷ bagging's",
         ),
         "weaker-trees": Claim(
-            "A smaller m makes each tree weaker", "strength", "tree error, m = 1 ÷ m = p"
+            "A smaller m makes each tree weaker", "strength", "weakest ÷ bagged tree's error"
         ),
         "subsets-help": Claim(
             "With many useful features, a forest with m < p beats bagging",

@@ -12,31 +12,17 @@ from typing import Any
 
 import numpy as np
 from numpy.random import Generator
-from sklearn.datasets import load_diabetes
 from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
 from sklearn.linear_model import Lasso, LinearRegression
 from sklearn.tree import DecisionTreeRegressor, export_text
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    OneOf,
-    Plot,
-    Run,
-    Scatter,
-    Solver,
-    Text,
-    above,
-    below,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below
+from studyapp.lab.knobs import Integer, OneOf
+from studyapp.lab.pictures import Bars, Line, Plot, Scatter, Text
 
 from ._data import Array, friedman_sample, seed_from
 from ._measure import mse
+from ._real import real_sample
 
 solver = Solver(
     title="Flexible or readable",
@@ -77,7 +63,7 @@ solver = Solver(
             why="With no curve to find, flexibility only fits noise",
         )
     },
-    caveat="Counting a model's numbers is only a rough measure of how hard it is to read.",
+    caveat="Size is only a rough guide to how hard a model is to read.",
 )
 
 Rows = tuple[Array, Array]
@@ -86,9 +72,8 @@ READABLE, FLEXIBLE = ["lasso", "line", "tree"], ["forest", "boosting"]
 
 def train_and_test(rng: Generator, data: str, rows: int) -> tuple[Rows, Rows]:
     if data == "diabetes":
-        X, y = load_diabetes(return_X_y=True)
-        order, rows = rng.permutation(len(y)), min(rows, 300)
-        X, y = X[order], y[order]
+        X, y = real_sample(rng, data)
+        rows = min(rows, 300)
     else:
         X, y = friedman_sample(rng, rows + 1000)
     if data == "linear":
@@ -102,12 +87,8 @@ def fit_all(rng: Generator, train: Rows, depth: int) -> Iterator[tuple[str, Any]
     yield "line", LinearRegression().fit(*train)
     yield "tree", DecisionTreeRegressor(max_depth=depth, random_state=seed).fit(*train)
     yield "forest", RandomForestRegressor(20, random_state=seed).fit(*train)
-    yield (
-        "boosting",
-        GradientBoostingRegressor(n_estimators=70, learning_rate=0.15, random_state=seed).fit(
-            *train
-        ),
-    )
+    boosting = GradientBoostingRegressor(n_estimators=70, learning_rate=0.15, random_state=seed)
+    yield "boosting", boosting.fit(*train)
 
 
 def numbers_in(model: Any) -> int:

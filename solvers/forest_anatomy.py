@@ -13,32 +13,16 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 from sklearn.base import clone
-from sklearn.datasets import load_breast_cancer, make_classification
+from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    OneOf,
-    Plot,
-    Problem,
-    Rule,
-    Run,
-    Scatter,
-    Solver,
-    Table,
-    above,
-    below,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, above, below, near
+from studyapp.lab.knobs import Integer, OneOf
+from studyapp.lab.pictures import Bars, Line, Plot, Rule, Scatter, Table
 
 from ._bags import Forester, draw_rows, running_mean
 from ._data import Array, friedman_sample, seed_from
+from ._real import real_sample
 from ._trees import Grower, predict
 
 FEATURES, ROWS = 10, 150
@@ -101,9 +85,8 @@ solver = Solver(
 
 def sample(rng: Generator, data: str) -> tuple[Array, Array]:
     if data == "breast-cancer":
-        X, y = load_breast_cancer(return_X_y=True)
-        order = rng.permutation(len(y))
-        return X[order, :FEATURES], y[order]
+        X, y = real_sample(rng, data)
+        return X[:, :FEATURES], y
     X, y = make_classification(
         ROWS + 1000,
         FEATURES,
@@ -129,17 +112,9 @@ def run(rng: Generator, features: int, leaf: int, data: str) -> Run:
     yield from _average(rng, RandomForestRegressor(TREES, **settings))
 
     counts = [len(set(tree.tree_.feature[tree.tree_.feature >= 0])) for tree in forest]
-    used, names = np.mean(counts), ["tree 1", "tree 2", "tree 3"]
-    yield Frame(
-        "used",
-        Bars(
-            "Features in a whole tree",
-            "features",
-            names,
-            {"used": counts[:3]},
-            marks={"m": [features] * 3},
-        ),
-    )
+    used, names, offered = np.mean(counts), ["tree 1", "tree 2", "tree 3"], {"m": [features] * 3}
+    bars = Bars("Features in a whole tree", "features", names, {"used": counts[:3]}, marks=offered)
+    yield Frame("used", bars)
     yield above("subset-per-node", used, features)
 
     probabilities = np.array([tree.predict_proba(X_test)[:, 1] for tree in forest])
@@ -148,27 +123,19 @@ def run(rng: Generator, features: int, leaf: int, data: str) -> Run:
     differ = np.sum((votes[-1] > 0.5) != forest.predict(X_test))
     row = np.abs(library - 0.7).argmin()  # One on which the trees disagree.
     for shown in range(1, TREES + 1, 2):
-        tally = (
-            Rule("library", y=library[row]),
-            Line("votes", np.arange(shown) + 1, votes[:shown, row]),
-        )
-        yield Frame(
-            "tally",
-            Plot(
-                "The vote on one row",
-                "trees",
-                "class 1",
-                tally,
-                x_range=(1, TREES),
-                y_range=(0, 1),
-            ),
-        )
+        yield Frame("tally", _tally_plot(votes[:shown, row], library[row]))
     yield near("hard-vote", differ, 0, within=0)
     yield below("probability-mean", np.abs(probabilities.mean(axis=0) - library).max(), 1e-9)
     yield Conclusion(
         f"With m = {features}, a tree used {used:.1f} features on average, and the majority vote "
         f"differed from the library's prediction on {differ} of {len(X_test):,} rows."
     )
+
+
+def _tally_plot(votes: Array, library: float) -> Plot:
+    layers = (Rule("library", y=library), Line("votes", np.arange(len(votes)) + 1, votes))
+    title = "The vote on one row"
+    return Plot(title, "trees", "share for class 1", layers, x_range=(1, TREES), y_range=(0, 1))
 
 
 def gini(positives: Any, rows: Any) -> Any:
@@ -210,20 +177,11 @@ def _switch_off_randomness(rng: Generator, X: Array, y: Array, X_test: Array, fe
     disagreement = {}
     for name, (bootstrap, m) in designs.items():
         # Shallow trees, because deep ones also differ by how they break ties in tiny nodes.
-        votes = (
-            Forester(rng, bootstrap).predictions(X, y, X_test, 30, max_features=m, max_depth=3)
-            > 0.5
-        )
+        forester = Forester(rng, bootstrap)
+        votes = forester.predictions(X, y, X_test, 30, max_features=m, max_depth=3) > 0.5
         disagreement[name] = np.mean(votes[1:] != votes[:-1])
-        yield Frame(
-            "sources",
-            Bars(
-                "Trees differ by what is random",
-                "disagreement",
-                [*disagreement],
-                {"share": [*disagreement.values()]},
-            ),
-        )
+        shares = {"share": [*disagreement.values()]}
+        yield Frame("sources", Bars("What is random", "trees disagree", [*disagreement], shares))
     weaker = min(disagreement["rows"], disagreement["features"])
     yield above("two-sources", weaker - disagreement["neither"], 0.05)
 

@@ -12,21 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from studyapp.lab import (
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    Plot,
-    Real,
-    Run,
-    Solver,
-    Switch,
-    above,
-    below,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below
+from studyapp.lab.knobs import Integer, Real, Switch
+from studyapp.lab.pictures import Line, Plot
 
 from ._bags import Forester, error_rate, running_mean
 from ._data import Array
@@ -43,12 +31,10 @@ solver = Solver(
     },
     claims={
         "trees-steady": Claim(
-            "More trees make the forest depend less on its seed", "seeds", "spread, 32 trees ÷ 1"
+            "More trees make the forest depend less on its seed", "seeds", "forest ÷ tree spread"
         ),
         "trees-help": Claim(
-            "More trees lower the test error; they do not overfit",
-            "trees",
-            "error, 32 trees ÷ 1",
+            "More trees lower the test error; they do not overfit", "trees", "forest ÷ tree error"
         ),
         "depth-fits": Claim(
             "Depth drives the training error towards zero, even with wrong labels",

@@ -5,7 +5,8 @@ classifier combines them both ways. We redo each vote by hand, and then look for
 which the two rules disagree.
 
 Those rows lie near the boundary, where two members lean slightly one way and the third is sure of
-the other. The soft vote follows the sure one, which is not always right.
+the other. The soft vote follows the sure one, which is not always right. The real tumours leave
+only 469 test rows, so a run on them may find few disputes or none.
 """
 
 from typing import Any
@@ -20,31 +21,19 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    OneOf,
-    Problem,
-    Real,
-    Run,
-    Scatter,
-    Solver,
-    Table,
-    above,
-    near,
-)  # fmt: skip
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, above, near
+from studyapp.lab.knobs import OneOf, Real
+from studyapp.lab.pictures import Bars, Scatter, Table
 
 from ._data import Array, seed_from
 from ._plane import Plane, points
+from ._real import Split, split, tumour_plane
 
 solver = Solver(
     title="Hard and soft voting",
     knobs={
         "members": OneOf(["graded", "all-or-nothing"], "The probabilities that members give"),
-        "noise": Real(0.35, 0.05, 1.0, "Blur of the two moons"),
+        "data": OneOf(["moons", "breast-cancer"], "Two moons, or two features of real tumours"),
         "weight": Real(1.0, 0.0, 5.0, "The first member's weight in the soft vote"),
     },
     claims={
@@ -81,7 +70,15 @@ solver = Solver(
     },
 )
 
-ROWS, TEST_ROWS, BATCHES = 100, 8000, 8
+ROWS, TEST_ROWS, BATCHES, NOISE = 100, 8000, 8, 0.35
+
+
+def _train_and_test(rng: Generator, data: str) -> Split:
+    if data == "breast-cancer":
+        return split(*tumour_plane(rng), ROWS)
+    X, y = make_moons(ROWS, noise=NOISE, random_state=seed_from(rng))
+    X_test, y_test = make_moons(TEST_ROWS, noise=NOISE, random_state=seed_from(rng))
+    return X, y, X_test, y_test
 
 
 def _members(kind: str, seed: int) -> dict[str, Any]:
@@ -96,9 +93,8 @@ def _members(kind: str, seed: int) -> dict[str, Any]:
 
 
 @solver.experiment
-def run(rng: Generator, members: str, noise: float, weight: float) -> Run:
-    X, y = make_moons(ROWS, noise=noise, random_state=seed_from(rng))
-    X_test, y_test = make_moons(TEST_ROWS, noise=noise, random_state=seed_from(rng))
+def run(rng: Generator, members: str, data: str, weight: float) -> Run:
+    X, y, X_test, y_test = _train_and_test(rng, data)
     plane = Plane(X)
     yield Frame("map", plane.plot("Training rows", *points(X, y)))
 
@@ -112,8 +108,8 @@ def run(rng: Generator, members: str, noise: float, weight: float) -> Run:
     # A row has 0 to 3 votes for class 1, and the vote is split if it has 1 or 2.
     tally = hard_voter.transform(plane.cells).sum(axis=1)
     regions = plane.regions(np.digitize(tally, [1, 3]), ["all 0", "split", "all 1"])
-    split, overturned = labels.min(axis=0) != labels.max(axis=0), np.flatnonzero(hard != soft)
-    for seen in np.linspace(0, TEST_ROWS, BATCHES + 1)[1:]:
+    divided, overturned = labels.min(axis=0) != labels.max(axis=0), np.flatnonzero(hard != soft)
+    for seen in np.linspace(0, len(y_test), BATCHES + 1)[1:]:
         rows = overturned[overturned < seen]
         marked = Scatter("overturned", *X_test[rows[:60]].T)
         yield Frame("map", plane.plot("The members' votes", regions, marked))
@@ -135,10 +131,10 @@ def run(rng: Generator, members: str, noise: float, weight: float) -> Run:
     yield near("soft-is-mean", np.sum(soft != soft_vote(probabilities, weights)), 0, within=0)
     yield above("minority-prevails", len(overturned), 0)
     yield above("soft-can-err", np.sum(hard[overturned] == y_test[overturned]), 0)
-    yield above("members-differ", split.mean(), 0.03)
+    yield above("members-differ", divided.mean(), 0.03)
     yield Conclusion(
-        f"The two rules disagreed on {len(overturned)} of {TEST_ROWS:,} rows; the hard vote was "
-        f"right {np.mean(hard == y_test):.1%} of the time, the soft {np.mean(soft == y_test):.1%}."
+        f"The two rules disagreed on {len(overturned)} of {len(y_test):,} rows; the hard vote "
+        f"scored {np.mean(hard == y_test):.1%} and the soft {np.mean(soft == y_test):.1%}."
     )
 
 

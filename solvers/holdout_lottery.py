@@ -11,23 +11,9 @@ import numpy as np
 from numpy.random import Generator
 from sklearn.linear_model import LinearRegression
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Histogram,
-    Integer,
-    Plot,
-    Real,
-    Rule,
-    Run,
-    Scatter,
-    Solver,
-    above,
-    below,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below
+from studyapp.lab.knobs import Integer, Real
+from studyapp.lab.pictures import Bars, Histogram, Plot, Rule, Scatter
 
 from ._data import Array, friedman_sample
 from ._measure import mse

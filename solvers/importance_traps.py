@@ -15,7 +15,9 @@ import numpy as np
 from numpy.random import Generator
 from sklearn.ensemble import RandomForestRegressor
 
-from studyapp.lab import Bars, Claim, Conclusion, Control, Frame, Integer, Run, Solver, above, below
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below
+from studyapp.lab.knobs import Integer
+from studyapp.lab.pictures import Bars
 
 from ._data import Array, seed_from
 from ._measure import mse

@@ -19,24 +19,9 @@ from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Grid,
-    Integer,
-    OneOf,
-    Plot,
-    Problem,
-    Rule,
-    Run,
-    Scatter,
-    Solver,
-    below,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, below, near
+from studyapp.lab.knobs import Integer, OneOf
+from studyapp.lab.pictures import Bars, Grid, Plot, Rule, Scatter
 
 from ._data import Array, curve_sample
 from ._measure import mse
@@ -122,34 +107,15 @@ def run(rng: Generator, folds: int, scored_on: str, data: str) -> Run:
         used[fold, scored] = 1
         scores.append(error)
         yield Frame(
-            "folds",
-            _turns_grid(f"{folds} folds take turns", used[: fold + 1, 2::5], "every fifth row"),
+            "folds", _turns_grid("Folds take turns", used[: fold + 1, 2::5], "rows, in fives")
         )
-        layers = (
-            Rule("mean", y=float(np.mean(scores))),
-            Scatter("fold", np.arange(fold + 1) + 1, scores),
-        )
-        yield Frame(
-            "scores",
-            Plot(
-                "kNN's error on each fold",
-                "fold",
-                "MSE",
-                layers,
-                x_range=(0, folds + 1),
-                y_range=(0, 1.3 * max(scores)),
-            ),
-        )
+        yield Frame("scores", _scores_plot(scores, folds))
 
+    models = {"line": line, "kNN": knn, "tree": DecisionTreeRegressor(random_state=0)}
     estimate, actual = {}, {}
-    for name, model in {
-        "line": line,
-        "kNN": knn,
-        "tree": DecisionTreeRegressor(random_state=0),
-    }.items():
-        estimate[name] = float(
-            np.mean([error for _, error in turns(model, X, y, folds, scored_on)])
-        )
+    for name, model in models.items():
+        errors = [error for _, error in turns(model, X, y, folds, scored_on)]
+        estimate[name] = float(np.mean(errors))
         actual[name] = mse(model.fit(X, y).predict(X_new), y_new)
         bars, marks = {"estimate": [*estimate.values()]}, {"new rows": [*actual.values()]}
         yield Frame(
@@ -177,6 +143,13 @@ def run(rng: Generator, folds: int, scored_on: str, data: str) -> Run:
         f"Scored on {scored_on} rows, {folds} folds picked {picked}, with an estimate of "
         f"{estimate[picked]:.4g}; its error on new rows was {actual[picked]:.4g}."
     )
+
+
+def _scores_plot(scores: list[float], folds: int) -> Plot:
+    each = Scatter("fold", np.arange(len(scores)) + 1, np.array(scores))
+    layers = (Rule("mean", y=float(np.mean(scores))), each)
+    across, up = (0, folds + 1), (0, 1.3 * max(scores))
+    return Plot("kNN's error on each fold", "fold", "MSE", layers, x_range=across, y_range=up)
 
 
 def _turns_grid(title: str, scored: Array, x_label: str) -> Grid:

@@ -14,22 +14,9 @@ from numpy.random import Generator
 from sklearn.ensemble import GradientBoostingClassifier, IsolationForest, RandomForestClassifier
 from sklearn.metrics import balanced_accuracy_score
 
-from studyapp.lab import (
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    OneOf,
-    Plot,
-    Real,
-    Rule,
-    Run,
-    Solver,
-    above,
-    near,
-)  # fmt: skip
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, near
+from studyapp.lab.knobs import Integer, OneOf, Real
+from studyapp.lab.pictures import Line, Plot, Rule
 
 from ._data import Array, seed_from
 from ._plane import Plane, points

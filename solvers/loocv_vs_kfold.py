@@ -16,20 +16,9 @@ from numpy.random import Generator
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_validate
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    OneOf,
-    Run,
-    Solver,
-    above,
-    below,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below, near
+from studyapp.lab.knobs import Integer, OneOf
+from studyapp.lab.pictures import Bars
 
 from ._data import Array
 from ._measure import standard_error

@@ -16,21 +16,9 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.svm import SVR
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    OneOf,
-    Plot,
-    Run,
-    Scatter,
-    Solver,
-    above,
-    below,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below
+from studyapp.lab.knobs import Integer, OneOf
+from studyapp.lab.pictures import Bars, Plot, Scatter
 
 from ._bags import Forester
 from ._data import Array, curve, curve_grid, curve_sample, seed_from
@@ -66,7 +54,7 @@ solver = Solver(
         ),
         "settings-matter": Claim(
             "With 50 neighbours of 60 rows, kNN is more biased than a line",
-            "bias",
+            "settings",
             "50-NN ÷ line's bias²",
         ),
         "linear-classifiers-fail": Claim(
@@ -152,10 +140,14 @@ def run(rng: Generator, truth: str, neighbours: int, depth: int) -> Run:
 
 
 def _frames(bias: dict[str, float], variance: dict[str, float]) -> Run:
-    yield Frame("bias", Bars("Squared bias", "bias²", [*bias], {"bias²": [*bias.values()]}))
-    yield Frame(
-        "variance", Bars("Variance", "variance", [*variance], {"variance": [*variance.values()]})
-    )
+    def bars(label: str, values: dict[str, float], names: list[str]) -> Bars:
+        return Bars(
+            f"Refitted on {ROWS} rows", label, names, {label: [values[name] for name in names]}
+        )
+
+    yield Frame("bias", bars("bias²", bias, ["line", "stump", *FLEXIBLE]))
+    yield Frame("settings", bars("bias²", bias, ["50-NN", "line", "kNN", "tree"]))
+    yield Frame("variance", bars("variance", variance, [*variance]))
     shown = ["line", "stump", "tree"]
-    dots = Scatter("models", [variance[n] for n in shown], [bias[n] for n in shown], names=shown)
-    yield Frame("plane", Plot("Bias against variance", "variance", "bias²", [dots]))
+    dots = Scatter("models", [bias[n] for n in shown], [variance[n] for n in shown], names=shown)
+    yield Frame("plane", Plot("Variance against bias", "bias²", "variance", [dots]))

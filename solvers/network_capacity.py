@@ -9,7 +9,7 @@ with no labels at all: an autoencoder, which must pass images of digits through 
 """
 
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -19,21 +19,9 @@ from sklearn.datasets import load_digits, make_circles
 from sklearn.linear_model import LinearRegression
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
-from studyapp.lab import (
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Grid,
-    Integer,
-    OneOf,
-    Problem,
-    Run,
-    Solver,
-    Table,
-    above,
-    below,
-)  # fmt: skip
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, above, below
+from studyapp.lab.knobs import Integer, OneOf
+from studyapp.lab.pictures import Grid, Line, Plot, Scatter
 
 from ._data import Array, seed_from
 from ._measure import mse
@@ -78,7 +66,7 @@ solver = Solver(
     },
 )
 
-ROWS, TEST_ROWS, DIGITS = 200, 1000, 300
+ROWS, TEST_ROWS, DIGITS, DRAWN_UNITS = 200, 1000, 300, 8
 ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     "tanh": np.tanh,
     "relu": lambda sums: np.maximum(sums, 0),
@@ -112,7 +100,7 @@ def run(rng: Generator, width: int, layers: int, activation: str) -> Run:
         title = f"Width {units}: {scores[-1]:.0%} right"
         regions = plane.regions(network.predict(plane.cells))
         yield Frame("boundary", plane.plot(title, regions, *dots))
-        yield Frame("layers", _layer_table(network))
+        yield Frame("layers", _diagram(network))
 
     linear = fit([16, 16, 16], "identity")
     title = f"Three linear layers: {linear.score(X_test, y_test):.0%} right"
@@ -131,14 +119,17 @@ def run(rng: Generator, width: int, layers: int, activation: str) -> Run:
     )
 
 
-def _layer_table(network: Any) -> Table:
-    rows = [
-        [f"hidden {i}", str(weights.shape[1]), str(weights.size), str(weights.shape[1])]
-        for i, weights in enumerate(network.coefs_, 1)
+def _diagram(network: Any) -> Plot:
+    """Wide layers are drawn with a few of their units."""
+    sizes = [network.n_features_in_, *(len(biases) for biases in network.intercepts_)]
+    heights = [(np.arange(size) + 0.5) / size for size in np.minimum(sizes, DRAWN_UNITS)]
+    wires = [
+        Line("" if layer else "weights", [layer, layer + 1], [*product(before, after)], "faint")
+        for layer, (before, after) in enumerate(pairwise(heights))
     ]
-    rows[-1][0] = "output"
-    inputs = ["input", str(network.n_features_in_), "", ""]
-    return Table("The network's layers", ["layer", "units", "weights", "biases"], [inputs, *rows])
+    layers = np.repeat(np.arange(len(heights)), [len(each) for each in heights])
+    units = Scatter("units", layers, np.concatenate(heights))
+    return Plot(f"Layers of {', '.join(map(str, sizes))} units", "layer", "place", [*wires, units])
 
 
 def _autoencode(rng: Generator) -> Run:

@@ -18,21 +18,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import scale
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    Plot,
-    Run,
-    Solver,
-    Switch,
-    above,
-    below,
-)  # fmt: skip
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below
+from studyapp.lab.knobs import Integer, Switch
+from studyapp.lab.pictures import Bars, Line, Plot
 
 from ._data import Array, seed_from
 from ._networks import train
@@ -56,9 +44,7 @@ solver = Solver(
             "accuracy gained",
         ),
         "capacity-needs-data": Claim(
-            "On 8 rows, all its capacity leaves the network near chance",
-            "curves",
-            "accuracy",
+            "On 8 rows, all its capacity leaves the network near chance", "curves", "accuracy"
         ),
         "convolution-helps": Claim(
             "Convolution features, which suit images, beat raw pixels", "images", "accuracy gained"
@@ -71,7 +57,7 @@ solver = Solver(
             why="A convolution relies on neighbouring pixels belonging together",
         )
     },
-    caveat="A small illustration of why deep learning took off. It does not prove the history.",
+    caveat="This only illustrates why deep learning took off; it is no proof.",
 )
 
 FEWEST_ROWS, TEST_ROWS, SQUARES = 8, 1000, 4

@@ -16,26 +16,9 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Histogram,
-    Integer,
-    Line,
-    OneOf,
-    Plot,
-    Problem,
-    Real,
-    Rule,
-    Run,
-    Solver,
-    above,
-    below,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, above, below, near
+from studyapp.lab.knobs import Integer, OneOf, Real
+from studyapp.lab.pictures import Band, Histogram, Layer, Line, Plot, Rule
 
 from ._data import Array, seed_from
 from ._worked import table
@@ -79,6 +62,7 @@ solver = Solver(
 )
 
 TEST_ROWS = 4000
+RIVALS = {"knn": "kNN", "1-nn": "1-NN", "forest": "forest"}
 
 
 def two_classes(rng: Generator, rows: int, distance: float) -> tuple[Array, Array]:
@@ -119,29 +103,11 @@ def run(rng: Generator, distance: float, rows: int, rival: str) -> Run:
         other.append(
             np.mean([error(_rival(rng, rival, size), size) for _ in range(2 + repeats // 5)])
         )
-        curves = (
-            Rule("Bayes rule", y=best_rule),
-            Line(rival, sizes[:done], other),
-            Line("LDA", sizes[:done], lda),
-        )
-        yield Frame(
-            "curves",
-            Plot(
-                "Error on new rows",
-                "training rows",
-                "error rate",
-                curves,
-                x_range=(6, rows),
-                log_x=True,
-            ),
+        yield from _frames(
+            sizes, np.array(lda), Line(RIVALS[rival], sizes[:done], other), best_rule
         )
 
-        reducible = (np.array(lda) - best_rule).clip(0)
-        shown = sorted({0, min(done - 1, 2), done - 1})
-        parts = {"noise": np.full(len(shown), best_rule), "reducible": reducible[shown]}
-        labels = [f"{size} rows" for size in sizes[shown]]
-        yield Frame("parts", Bars("LDA's error", "error rate", labels, parts, stacked=True))
-
+    reducible = (np.array(lda) - best_rule).clip(0)
     luck = 4 * np.sqrt(floor * (1 - floor) / TEST_ROWS) + 1 / TEST_ROWS
     yield above("none-beats-floor", min(lda + other), floor - luck)
     yield near("floor-reached", lda[-1], floor, within=luck)
@@ -149,8 +115,20 @@ def run(rng: Generator, distance: float, rows: int, rival: str) -> Run:
     yield below("only-excess-shrinks", reducible[-1] / max(reducible[0], 1 / TEST_ROWS), 0.2)
     yield Conclusion(
         f"The Bayes error is {floor:.1%}; with {rows} training rows LDA erred on {lda[-1]:.1%} "
-        f"of new rows and {rival} on {other[-1]:.1%}."
+        f"of new rows and {RIVALS[rival]} on {other[-1]:.1%}."
     )
+
+
+def _frames(sizes: Array, lda: Array, rival: Line, floor: float) -> Run:
+    def plot(title: str, *layers: Layer) -> Plot:
+        span = (sizes[0], sizes[-1])
+        return Plot(title, "training rows", "error rate", layers, x_range=span, log_x=True)
+
+    seen, floors = sizes[: len(lda)], np.full(len(lda), floor)
+    curves = (Rule("Bayes rule", y=floor), rival, Line("LDA", seen, lda))
+    yield Frame("curves", plot("Error on new rows", *curves))
+    noise = Band("noise", seen, np.zeros(len(lda)), floors)
+    yield Frame("parts", plot("Only the excess is reducible", noise, Line("error", seen, lda)))
 
 
 @solver.problem("bayes-error")

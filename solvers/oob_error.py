@@ -10,28 +10,16 @@ each row a few copies, and the OOB error collapses as well: no row is really lef
 
 import numpy as np
 from numpy.random import Generator
-from sklearn.datasets import load_breast_cancer, make_classification
+from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 
-from studyapp.lab import (
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Histogram,
-    Integer,
-    Line,
-    OneOf,
-    Plot,
-    Problem,
-    Rule,
-    Run,
-    Solver,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, near
+from studyapp.lab.knobs import Integer, OneOf
+from studyapp.lab.pictures import Histogram, Line, Plot, Rule
 
 from ._bags import Forester, OutOfBag, error_rate
 from ._data import Array, seed_from
+from ._real import real_sample
 from ._trees import predict
 from ._worked import table
 
@@ -65,7 +53,7 @@ solver = Solver(
             {"copies": 3},
             breaks="tracks-test",
             why="A tree that missed a row has usually seen one of its copies",
-        ),
+        )
     },
 )
 
@@ -73,9 +61,8 @@ solver = Solver(
 def load(rng: Generator, data: str) -> tuple[Array, Array, int]:
     """All the rows in a random order, and how many of them are for training."""
     if data == "breast-cancer":
-        X, y = load_breast_cancer(return_X_y=True)
-        order = rng.permutation(len(y))
-        return X[order].astype(np.float32), y[order], 350
+        X, y = real_sample(rng, data)
+        return X.astype(np.float32), y, 350
     X, y = make_classification(
         1500,
         25,
@@ -103,18 +90,7 @@ def run(rng: Generator, trees: int, data: str, copies: int) -> Run:
         errors["test"].append(error_rate(votes[rows:] / size, y_all[rows:]))
         errors["training"].append(error_rate(votes[:rows] / size, y_all[:rows]))
         if size in (2, trees) or size % max(trees // 20, 1) == 0:
-            lines = [
-                Line(name, np.arange(size) + 1, np.array(curve)) for name, curve in errors.items()
-            ]
-            yield Frame(
-                "errors",
-                Plot("Error as trees are added", "trees, B", "error", lines, x_range=(1, trees)),
-            )
-            judges = (
-                Histogram("rows", out_of_bag.judges.copy(), 12),
-                Rule("0.368 B", x=size / np.e),
-            )
-            yield Frame("judges", Plot("Trees that can judge a row", "trees", "rows", judges))
+            yield from _frames(errors, out_of_bag.judges.copy(), trees)
 
     oob, test = errors["out-of-bag"], errors["test"][-1]
     standard_error = np.sqrt(test * (1 - test) * (1 / rows + 1 / (len(y_all) - rows)))
@@ -126,6 +102,19 @@ def run(rng: Generator, trees: int, data: str, copies: int) -> Run:
         f"After {trees} trees the out-of-bag error was {oob[-1]:.1%}, against {test:.1%} on new "
         f"data and {errors['training'][-1]:.1%} on the training rows."
     )
+
+
+def _frames(errors: dict[str, list[float]], judges: Array, trees: int) -> Run:
+    sizes = np.arange(len(errors["test"])) + 1
+    lines = (
+        Line("out-of-bag", sizes, np.array(errors["out-of-bag"])),
+        Line("test", sizes, np.array(errors["test"]), "dashed"),
+        Line("training", sizes, np.array(errors["training"])),
+    )
+    title = "Error as trees are added"
+    yield Frame("errors", Plot(title, "trees, B", "error", lines, x_range=(1, trees)))
+    counts = (Histogram("rows", judges, 12), Rule("0.368 B", x=sizes[-1] / np.e))
+    yield Frame("judges", Plot("Trees that can judge a row", "trees", "rows", counts))
 
 
 def _by_hand_and_by_library(rng: Generator, X: Array, y: Array) -> tuple[float, float]:

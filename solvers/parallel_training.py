@@ -15,22 +15,9 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Grid,
-    Integer,
-    OneOf,
-    Plot,
-    Run,
-    Scatter,
-    Solver,
-    above,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, near
+from studyapp.lab.knobs import Integer, OneOf
+from studyapp.lab.pictures import Bars, Grid, Line, Plot, Scatter
 
 from ._bags import draw_rows
 from ._data import Array, friedman_sample, seed_from
@@ -65,7 +52,7 @@ solver = Solver(
             {"method": "boosting"},
             breaks="order-free",
             why="Each boosted tree is fitted to what the trees before it left over",
-        ),
+        )
     },
 )
 
@@ -90,9 +77,8 @@ def run(rng: Generator, method: str, workers: int, rows: int) -> Run:
         with ThreadPoolExecutor(at_once) as pool:
             for start in range(0, len(order), at_once):
                 batch = list(order[start : start + at_once])
-                job = partial(
-                    fit, method=method, unexplained=y - y.mean() - RATE * fitted.sum(axis=0)
-                )
+                unexplained = y - y.mean() - RATE * fitted.sum(axis=0)
+                job = partial(fit, method=method, unexplained=unexplained)
                 fitted[batch] = list(pool.map(job, batch))
                 yield fitted
 
@@ -111,28 +97,17 @@ def run(rng: Generator, method: str, workers: int, rows: int) -> Run:
     order = rng.permutation(MEMBERS)
     for step, fitted in enumerate(stages(method, order.tolist()), 1):
         shuffled = _changed(fitted, usual)[order[:step]]
-        layers = [
-            Scatter(label, np.flatnonzero(which) + 1, order[:step][which] + 1)
-            for label, which in (("same tree", ~shuffled), ("changed", shuffled))
-        ]
-        span = (1, MEMBERS)
-        yield Frame(
-            "changed",
-            Plot(f"Shuffled {method}", "turn", "member", layers, x_range=span, y_range=span),
+        layers = (
+            Line("in order", np.arange(MEMBERS) + 1, usual[:, 0], "dashed"),
+            Scatter("shuffled", order[:step] + 1, fitted[order[:step], 0]),
         )
+        yield Frame("changed", Plot("Each tree, on one row", "tree", "prediction", layers))
 
     later = {}
     for each in ("bagging", "boosting"):
         later[each] = _changed(train(each, [0, *in_order[2:]]), train(each, in_order))[2:].sum()
-        yield Frame(
-            "left-out",
-            Bars(
-                "With tree 2 left out",
-                "later trees changed",
-                [*later],
-                {"changed": [*later.values()]},
-            ),
-        )
+    counts = {"changed": [*later.values()]}
+    yield Frame("left-out", Bars("With tree 2 left out", "later trees changed", [*later], counts))
 
     yield near("order-free", shuffled.sum(), 0, within=0)
     yield near("workers-agree", threaded.sum(), 0, within=0)

@@ -12,23 +12,9 @@ from numpy.random import Generator
 from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KNeighborsRegressor
 
-from studyapp.lab import (
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    OneOf,
-    Plot,
-    Real,
-    Rule,
-    Run,
-    Solver,
-    above,
-    below,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below, near
+from studyapp.lab.knobs import Integer, OneOf, Real
+from studyapp.lab.pictures import Line, Plot, Rule
 
 from ._data import Array, curve, curve_grid, curve_sample
 from ._measure import mse

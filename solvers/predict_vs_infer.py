@@ -13,23 +13,9 @@ from numpy.random import Generator
 from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KNeighborsRegressor
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Plot,
-    Real,
-    Rule,
-    Run,
-    Scatter,
-    Solver,
-    above,
-    below,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below, near
+from studyapp.lab.knobs import Integer, Real
+from studyapp.lab.pictures import Bars, Line, Plot, Rule, Scatter
 
 from ._data import Array
 from ._measure import mse
@@ -56,13 +42,13 @@ solver = Solver(
             "A coefficient's spread grows as 1/√(1 − r²)", "cloud", "sd of b's coefficient"
         ),
         "reads-effects": Claim(
-            "With independent predictors, a linear fit reads off each one's effect",
+            "A linear fit reveals the effect of each independent predictor",
             "effects",
             "typical miss",
         ),
         "black-box-predicts": Claim(
-            "kNN has no coefficients to read, yet removes most of the error of guessing",
-            "errors",
+            "A black box, kNN, predicts new rows far better than guessing the mean",
+            "predictions",
             "kNN ÷ guessing MSE",
         ),
     },
@@ -87,9 +73,12 @@ def sample(rng: Generator, rows: int, correlation: float, noise: float) -> tuple
 
 @solver.experiment
 def run(rng: Generator, correlation: float, rows: int, noise: float) -> Run:
-    designs = {"line, r = 0": 0.0, "line, your r": correlation}
+    yield from _watch_predictions(rng.spawn(1)[0], rows, correlation, noise)
+    yield from _watch_effects(rng.spawn(1)[0], rows, noise)
+
+    designs = {"independent": 0.0, "correlated": correlation}
     coefficients = np.empty((len(designs), REFITS, len(EFFECTS)))
-    errors: dict[str, list[float]] = {name: [] for name in ("guess the mean", "kNN", *designs)}
+    errors: dict[str, list[float]] = {name: [] for name in ("the mean", "kNN", *designs)}
 
     for refit in range(REFITS):
         for design, (name, r) in enumerate(designs.items()):
@@ -100,7 +89,7 @@ def run(rng: Generator, correlation: float, rows: int, noise: float) -> Run:
             errors[name].append(mse(line.predict(X_new), y_new))
         if refit % 10 == 9:  # kNN's error is steady, so a few of the correlated samples will do.
             errors["kNN"].append(mse(KNeighborsRegressor().fit(X, y).predict(X_new), y_new))
-            errors["guess the mean"].append(mse(y.mean(), y_new))
+            errors["the mean"].append(mse(y.mean(), y_new))
             yield from _frames(coefficients[:, : refit + 1], errors, noise)
 
     guess, knn, plain, tangled = (np.mean(values) for values in errors.values())
@@ -114,25 +103,42 @@ def run(rng: Generator, correlation: float, rows: int, noise: float) -> Run:
     yield below("reads-effects", np.sqrt(mse(coefficients[0], EFFECTS)), 0.2)
     yield below("black-box-predicts", knn / guess, 1 / 3)
     yield Conclusion(
-        f"At a correlation of {correlation:g}, test error was {tangled:.2f} against {plain:.2f} "
-        f"with none, and b's coefficient had the wrong sign in {np.mean(b < 0):.0%} of refits."
+        f"Test MSE was {guess:.1f} for guessing, {knn:.1f} for kNN and {tangled:.1f} for a line; "
+        f"with a and b correlated {correlation:g}, b had the wrong sign in {np.mean(b < 0):.0%} "
+        "of refits."
     )
+
+
+def _watch_predictions(rng: Generator, rows: int, correlation: float, noise: float) -> Run:
+    X, y = sample(rng, rows, correlation, noise)
+    X_new, y_new = sample(rng, 36, correlation, noise)
+    predicted = KNeighborsRegressor().fit(X, y).predict(X_new)
+    ends = (y_new.min(), y_new.max())
+    guides = (Line("perfect", ends, ends, "dashed"), Rule("the mean", y=y.mean()))
+    for seen in range(2, len(y_new) + 1, 2):
+        layers = (*guides, Scatter("kNN", y_new[:seen], predicted[:seen]))
+        yield Frame("predictions", Plot(f"{seen} new rows", "actual y", "predicted y", layers))
+
+
+def _watch_effects(rng: Generator, rows: int, noise: float) -> Run:
+    X, y = sample(rng, rows, 0, noise)
+    sizes = np.linspace(8, rows, 13).round().astype(int)
+    fitted = np.array([LinearRegression().fit(X[:size], y[:size]).coef_ for size in sizes])
+    truth = Line("true", [0, rows], np.column_stack([EFFECTS, EFFECTS]), "faint")
+    for seen in range(2, len(sizes) + 1):
+        lines = [Line(name, sizes[:seen], fitted[:seen, i]) for i, name in enumerate("abcd")]
+        yield Frame("effects", Plot("Each predictor's effect", "rows", "slope", [truth, *lines]))
 
 
 def _frames(coefficients: Array, errors: dict[str, list[float]], noise: float) -> Run:
     independent, correlated = coefficients
     cloud = (
         Rule("b = 0", y=0),
-        Scatter("your r", correlated[:, 0], correlated[:, 1]),
-        Scatter("r = 0", independent[:, 0], independent[:, 1]),
+        Scatter("correlated", correlated[:, 0], correlated[:, 1]),
+        Scatter("independent", independent[:, 0], independent[:, 1]),
     )
     yield Frame("cloud", Plot("Refits of a = 2, b = 1", "a", "b", cloud))
 
-    latest, truth = {"fitted": independent[-1]}, {"true": EFFECTS}
-    yield Frame(
-        "effects", Bars("One fit's coefficients", "effect on y", [*"abcd"], latest, marks=truth)
-    )
-
     means = {"test MSE": [float(np.mean(values)) for values in errors.values()]}
     floor = {"noise": np.full(len(errors), noise**2)}
-    yield Frame("errors", Bars("Error on new rows", "MSE", [*errors], means, marks=floor))
+    yield Frame("errors", Bars("Guess, kNN and two lines", "MSE", [*errors], means, marks=floor))

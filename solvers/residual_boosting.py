@@ -12,22 +12,9 @@ import numpy as np
 from numpy.random import Generator
 from sklearn.ensemble import GradientBoostingRegressor
 
-from studyapp.lab import (
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Line,
-    OneOf,
-    Plot,
-    Problem,
-    Real,
-    Run,
-    Scatter,
-    Solver,
-    below,
-)  # fmt: skip
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, below
+from studyapp.lab.knobs import Integer, OneOf, Real
+from studyapp.lab.pictures import Line, Plot, Scatter
 
 from ._data import Array, curve, curve_sample, seed_from
 from ._measure import mse

@@ -11,24 +11,9 @@ import numpy as np
 from numpy.random import Generator
 from sklearn.linear_model import LinearRegression, Ridge, RidgeCV
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Layer,
-    Line,
-    Plot,
-    Problem,
-    Real,
-    Rule,
-    Run,
-    Solver,
-    above,
-    below,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, above, below
+from studyapp.lab.knobs import Integer, Real
+from studyapp.lab.pictures import Bars, Layer, Line, Plot, Rule
 
 from ._data import Array
 from ._measure import bias_and_variance, mse

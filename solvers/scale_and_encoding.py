@@ -18,26 +18,13 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    OneOf,
-    Plot,
-    Regions,
-    Run,
-    Solver,
-    Text,
-    above,
-    below,
-    near,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below, near
+from studyapp.lab.knobs import Integer, OneOf
+from studyapp.lab.pictures import Bars, Text
 
 from ._data import Array, seed_from
 from ._measure import mse
+from ._plane import CLASSES, Plane
 
 solver = Solver(
     title="Scale, rotation and categories",
@@ -82,19 +69,15 @@ solver = Solver(
     },
 )
 
-LEVELS, X_RANGE, Y_RANGE = 20, (-1.5, 2.5), (-1.0, 1.5)
+LEVELS = 20
+PLANE = Plane(np.array([[-1.5, -1.0], [2.5, 1.5]]))  # Opposite corners.
 
 
 @solver.experiment
 def run(rng: Generator, change: str, doublings: int, depth: int) -> Run:
     X, y = make_moons(200, noise=0.25, random_state=seed_from(rng))
-    across, up = np.meshgrid(np.linspace(*X_RANGE, 48), np.linspace(*Y_RANGE, 32))
-    grid = np.column_stack([across.ravel(), up.ravel()])
-    matrix = (
-        np.diag([2.0**doublings, 1])
-        if change == "rescale"
-        else np.array([[1, 1], [-1, 1]]) / np.sqrt(2)
-    )
+    stretch, turn = np.diag([2.0**doublings, 1]), np.array([[1, 1], [-1, 1]]) / np.sqrt(2)
+    matrix, grid = stretch if change == "rescale" else turn, PLANE.cells
 
     models: dict[str, Any] = {
         "tree": DecisionTreeClassifier(random_state=seed_from(rng)),
@@ -106,18 +89,10 @@ def run(rng: Generator, change: str, doublings: int, depth: int) -> Run:
         before = clone(model).fit(X, y).predict(grid)
         after = clone(model).fit(X @ matrix, y).predict(grid @ matrix)
         changed[name] = np.mean(before != after)
-        classes = np.where(before == after, before, 2).reshape(across.shape)
-        regions = Regions(["class 0", "class 1", "changed"], classes, X_RANGE, Y_RANGE)
-        yield Frame(name, Plot(f"{name.capitalize()}: {change}", "x₁", "x₂", [regions]))
-        yield Frame(
-            "changed",
-            Bars(
-                f"Predictions changed: {change}",
-                "share",
-                [*changed],
-                {"changed": [*changed.values()]},
-            ),
-        )
+        regions = PLANE.regions(np.where(before == after, before, 2), [*CLASSES, "changed"])
+        yield Frame(name, PLANE.plot(f"{name.capitalize()}: {change}", regions))
+        shares = {"changed": [*changed.values()]}
+        yield Frame("changed", Bars(f"Predictions changed: {change}", "share", [*changed], shares))
     yield near("trees-ignore-scale", max(changed["tree"], changed["forest"]), 0, within=0)
     yield above("neighbours-change", changed["neighbours"], 0.1)
 
@@ -154,13 +129,6 @@ def _categories(rng: Generator, depth: int) -> Run:
     errors = {}
     for name, code in codings.items():
         errors[name] = mse(tree.fit(code[level], y).predict(code[level_test]), y_test)
-        yield Frame(
-            "codings",
-            Bars(
-                f"Coding for a tree of depth {depth}",
-                "test MSE",
-                [*errors],
-                {"MSE": [*errors.values()]},
-            ),
-        )
+        title, bars = f"Coding for a tree of depth {depth}", {"MSE": [*errors.values()]}
+        yield Frame("codings", Bars(title, "test MSE", [*errors], bars))
     yield below("coding-matters", errors["ordered"] / errors["arbitrary"], 0.6)

@@ -5,7 +5,8 @@ and a junk model that is shown only an irrelevant feature. The leaky stack learn
 the members' predictions for their own training rows. The honest one uses out-of-fold predictions.
 
 The tree reproduces its training rows, so the leaky stack trusts it alone and looks perfect. On new
-rows it is no better than that tree.
+rows it is no better than that tree. On the real diabetes data a line is hard to beat, and even the
+honest stack gains little or nothing.
 """
 
 from typing import Any, ClassVar
@@ -19,30 +20,20 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeRegressor
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    Problem,
-    Run,
-    Solver,
-    above,
-    below,
-    near,
-)  # fmt: skip
+from studyapp.lab import Claim, Conclusion, Control, Frame, Problem, Run, Solver, above, below, near
+from studyapp.lab.knobs import Integer, OneOf
+from studyapp.lab.pictures import Bars
 
 from ._data import Array, friedman_sample, seed_from
 from ._measure import mse
+from ._real import Split, real_sample, split
 
 solver = Solver(
     title="Stacking, with and without a leak",
     knobs={
         "depth": Integer(20, 1, 20, "Depth of the tree"),
         "folds": Integer(4, 2, 10, "Folds for the out-of-fold predictions, k"),
-        "rows": Integer(200, 40, 1000, "Rows in each training set"),
+        "data": OneOf(["friedman", "diabetes"], "A synthetic curve, or real patients"),
     },
     claims={
         "leak-trusts-overfitter": Claim(
@@ -80,7 +71,7 @@ solver = Solver(
     },
 )
 
-SETS, TEST_ROWS, NOISE, FEATURES = 6, 500, 2.0, 6
+SETS, ROWS, TEST_ROWS, NOISE, FEATURES = 6, 200, 500, 2.0, 6
 MEMBERS = ["line", "kNN", "tree", "junk"]
 
 
@@ -100,15 +91,23 @@ def _members(depth: int, seed: int) -> list[tuple[str, Any]]:
     return list(zip(MEMBERS, [CountedLine(), KNeighborsRegressor(15), tree, junk], strict=True))
 
 
+def _train_and_test(rng: Generator, data: str) -> Split:
+    """The last feature is irrelevant: Friedman's sixth, or a shuffled copy of a real one."""
+    if data == "diabetes":
+        X, y = real_sample(rng, data)
+        return split(np.column_stack([X, rng.permutation(X[:, 0])]), y, ROWS)
+    X, y = friedman_sample(rng, ROWS, NOISE, FEATURES)
+    return X, y, *friedman_sample(rng, TEST_ROWS, NOISE, FEATURES)
+
+
 @solver.experiment
-def run(rng: Generator, depth: int, folds: int, rows: int) -> Run:
+def run(rng: Generator, depth: int, folds: int, data: str) -> Run:
     names = [*MEMBERS, "plain mean", "honest stack", "leaky stack"]
     weights, errors, apparent = [], [], []
     untrained = {"honest": np.zeros(len(MEMBERS))}
     yield Frame("weights", Bars("Whom the meta-learner trusts", "weight", MEMBERS, untrained))
     for _ in range(SETS):
-        X, y = friedman_sample(rng, rows, NOISE, FEATURES)
-        X_test, y_test = friedman_sample(rng, TEST_ROWS, NOISE, FEATURES)
+        X, y, X_test, y_test = _train_and_test(rng, data)
         meta = LinearRegression(positive=True)
         CountedLine.fits = 0
         honest = StackingRegressor(_members(depth, seed_from(rng)), meta, cv=folds).fit(X, y)

@@ -11,19 +11,9 @@ splits never see the feature that matters.
 import numpy as np
 from numpy.random import Generator
 
-from studyapp.lab import (
-    Bars,
-    Claim,
-    Conclusion,
-    Control,
-    Frame,
-    Integer,
-    OneOf,
-    Run,
-    Solver,
-    above,
-    below,
-)
+from studyapp.lab import Claim, Conclusion, Control, Frame, Run, Solver, above, below
+from studyapp.lab.knobs import Integer, OneOf
+from studyapp.lab.pictures import Bars
 
 from ._bags import Forester
 from ._data import Array
@@ -66,7 +56,7 @@ solver = Solver(
             {"signal": "sparse"},
             breaks="forest-beats-bag",
             why="Most splits miss the one useful feature, and the forest's bias jumps",
-        ),
+        )
     },
 )
 
