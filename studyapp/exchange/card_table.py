@@ -21,7 +21,7 @@ from studyapp.exchange.names import note_id
 from studyapp.exchange.source import Source
 from studyapp.exchange.table import Table, find_header, picked, text_table, trimmed
 
-_DASH = re.compile(r" [-–—=] |: ")
+_DASHES = (" - ", " – ", " — ", " = ", ": ")
 # Two cells that start with a letter and hold nothing that Markdown or a deck would read.
 _ORDINARY = re.compile(r"{0}\t{0}".format(r"[^\W\d_][^\\`*_~\]&<$\n\t{]{0,9999}+")).fullmatch
 
@@ -48,10 +48,19 @@ def table_of(source: Source, options: Options) -> Table:
 def _dash(text: str) -> str:
     """What parts the lines of a list such as "term - definition", unless they make a table."""
     lines = [line for line in text[:20_000].split("\n")[:100] if line.strip()]
-    found = _DASH.search(lines[-1 if len(lines) < 3 else 1]) if lines else None
-    if not found or any(sum(s in line for line in lines) > 0.8 * len(lines) for s in "\t,;|"):
+    if any(re.search(r'\t|(?:^|[,;])"', line) for line in lines):
         return ""
-    return found[0] if sum(found[0] in line for line in lines) >= 0.8 * len(lines) else ""
+    for dash in _DASHES:
+        # A comma before the dash may be the separator; one after it is only punctuation.
+        terms = [line.partition(dash)[0] for line in lines if dash in line]
+        plain_terms = sum(not re.search("[,;|]", term) for term in terms)
+        tabular = sum(bool(re.search(r"[,;|](?! )", line)) for line in lines)
+        if (
+            len(terms) >= 0.7 * len(lines)
+            and min(plain_terms, len(lines) - tabular) > len(terms) / 2
+        ):
+            return dash
+    return ""
 
 
 def read_card_tables(tables: Sequence[Table], options: Options, track: Track) -> Converted:

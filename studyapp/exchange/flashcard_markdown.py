@@ -9,6 +9,7 @@ from typing import NamedTuple
 from studyapp.deck.model import Note
 from studyapp.deck.spans import masked
 from studyapp.display.markdown import media_names
+from studyapp.errors import StudyError
 from studyapp.exchange.literal import deletion
 from studyapp.exchange.model import Converted, tag_names
 from studyapp.exchange.names import file_inside, file_name, link_target, media_target
@@ -44,6 +45,8 @@ def read_flashcards(source: Source, folder: Path | None, into: Converted, topic:
     """`folder` is where the file's images are."""
     into.positional_clozes = True
     text = source.text
+    if re.search(r"(?m)^## .*\{#[\w.-]+\}$", text) and not re.search(r"(?m)^[QC]:", text):
+        raise StudyError(f"{source.name}: this is a studyapp deck already; use 'studyapp add'")
     if front := _FRONT_MATTER.match(text):
         title = _TITLE.search(front[1])
         into.title = title[1] if title and not topic else into.title

@@ -21,7 +21,8 @@ COMMON = [*"a b\n\n\t\\{}[]()$`*<>&#:|-\"'", "é", "\x1b", "```", "## ", "Solver
 HTML = ["<b>", "</b>", "<br>", "<table><tr><td>", "<ol start=²><li>", "<![", "<img src=a>", "&#0;"]
 XML = (
     '<quiz><question type="{}"><questiontext><text>q {{1:SA:=a}} [[1]]</text></questiontext>'
-    '<answer fraction="100"><text>1</text></answer><answer><text>2</text></answer></question></quiz>'
+    '<answer fraction="100"><text>1</text></answer><answer><text>2</text></answer>'
+    "</question></quiz>"
 )
 SEEDS = {
     "t.csv": (["q,a,tags,id,details\nx,y,t,1,Value: 1\n", "a;b\nc;d\n"], [",", ";", "sep=", "A"]),

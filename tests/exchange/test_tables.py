@@ -94,6 +94,12 @@ def test_separators_and_columns(convert, content, options):
     assert convert("t.txt", content, **options).sides == [("a", "b - c"), ("d", "e")]
 
 
+def test_a_dash_separates_only_where_the_text_is_no_table(convert):
+    assert convert("t.txt", "a - b, c\nd - e, f").sides == [("a", "b, c"), ("d", "e, f")]
+    assert convert("t.csv", "2 - 1,1\n3 - 1,2").sides == [("2 - 1", "1"), ("3 - 1", "2")]
+    assert convert("t.csv", 'a,"b' + "\nc: d" * 9 + '"').cards == 1
+
+
 def test_text_pasted_on_stdin(shell):
     result = shell("import", "-", "--json", stdin='"Hi," she said\tgreeting\nb\tc\n')
     assert json.loads(result.stdout)["cards"] == 2

@@ -17,7 +17,6 @@ import genanki
 
 from studyapp.deck.cloze import deletions
 from studyapp.deck.model import Note
-from studyapp.exchange.anki.notes import OUR_GUID
 from studyapp.exchange.names import MEDIA_FOLDER, file_inside, file_name
 from studyapp.exchange.outgoing import Item, Outgoing
 from studyapp.exchange.to_html import Rename, cloze_html, to_html
@@ -88,7 +87,7 @@ def _note(note: Note, deck: str, position: int, rename: Rename) -> genanki.Note:
         _CLOZE if is_cloze else _BASIC,
         list(_sides(note, rename)),
         tags=["_".join(tag.split()) for tag in note.tags],
-        guid=f"{OUR_GUID}{deck}/{'cloze' if is_cloze else 'basic'}/{note.id}",
+        guid=f"studyapp/{deck}/{'cloze' if is_cloze else 'basic'}/{note.id}",
         due=position,
     )
     numbers = {each.number or 1 for each in deletions(note.question)} if is_cloze else {1}

@@ -11,9 +11,6 @@ from studyapp.exchange.anki.templates import NoteType, Template, fields_named, i
 from studyapp.exchange.from_html import from_html
 from studyapp.exchange.literal import readable_deletions
 from studyapp.exchange.model import Converted, Unconvertible, paragraphs, tag_names
-from studyapp.exchange.names import note_id
-
-OUR_GUID = "studyapp/"  # Then the deck, the note type and the id, with slashes between.
 
 _ANSWER_RULE = re.compile(r"<hr[^<>]*?id=[\"']?answer[^<>]*>", re.IGNORECASE)
 _SOUND = re.compile(r"\[sound:([^\[\]]++)\]")
@@ -37,8 +34,6 @@ class Made(NamedTuple):
 
 
 def id_of(guid: str) -> str:
-    if guid.startswith(OUR_GUID):
-        return note_id(guid.rpartition("/")[2])
     return guid and hashlib.sha256(guid.encode()).hexdigest()[:12]
 
 

@@ -15,6 +15,7 @@ from studyapp.exchange.names import topic_paths
 from studyapp.exchange.source import tidy
 from studyapp.schedule.clock import Clock
 
+_SHORTEST_UNIQUE = 7
 # What values of the wrong type or size, anywhere in the database, lead to.
 _MALFORMED = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
 
@@ -54,7 +55,9 @@ class _Reader:
         if row.note_type not in self.collection.note_types:
             self.into.skip(where, "its note type is missing from the package")
             return
-        guid = row.guid if row.guid and row.guid not in self.guids else f"{row.guid}-{row.id}"
+        # A generator that numbers its notes gives the same short ids to unrelated decks.
+        guid = row.guid if len(row.guid) >= _SHORTEST_UNIQUE else f"{row.guid}-{row.note_type}"
+        guid += f"-{row.id}" * (guid in self.guids)
         self.guids.add(guid)
         cards = {card.ordinal: card for card in self.collection.cards.get(row.id, [])}
         home = self.deck_of(next(iter(cards.values()), None))
