@@ -213,7 +213,7 @@ def runs(found: list[Stretch], gap: float, within: range | None = None) -> list[
 
 
 def named(terms: list[Term], lexicon: Lexicon) -> tuple[Floats, Floats]:
-    """For each pair of opposites: the side taken (0 for both or neither), and how many are named."""
+    """For each pair of opposites: the side taken (0 for both or neither); how many are named."""
     # In "heat raises pressure" the subject is heat: what is pushed is a subject only if it leads.
     terms = [term for term in terms if term.sense.concept != AMOUNT]
     concepts = {

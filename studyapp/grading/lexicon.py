@@ -179,7 +179,7 @@ class Lexicon:
                 self._learn(phrase.replace("_", " "), sense, inflected=False)
 
     def _learn_synonyms(self, phrases: list[str]) -> None:
-        """A group takes the sense of any everyday word in it, and is akin to groups that it overlaps."""
+        """A group takes the sense of any everyday word in it, and is akin to those it overlaps."""
         earlier = [self.phrase(phrase.split())[1] for phrase in phrases if phrase in self._group_of]
         fresh = [phrase for phrase in phrases if phrase not in self._group_of]
         listed = (self._exact.get(phrase) for phrase in fresh)
@@ -187,7 +187,7 @@ class Lexicon:
         senses = [known or Sense("content", _stems(phrase)) for phrase in fresh[:1]] + earlier
         for phrase in fresh:
             self._learn(phrase, senses[0])
-        self._group_of |= dict.fromkeys(fresh, fresh[0])
+            self._group_of[phrase] = fresh[0]
         for sense in senses if earlier else ():
             self.kin.setdefault((sense.concept, sense.pole), senses[0].concept)
 
@@ -210,7 +210,7 @@ class Lexicon:
 
 
 def _could_be_typo(word: str, meant: str, edits: int) -> bool:
-    """Some edits too often make another word: "prune" and "prone", "reducible" and "irreducible"."""
+    """Some edits too often make another word: "prune" and "prone", "regular" and "irregular"."""
     if edits > 1:
         return word[:2] == meant[:2]
     return len(word) > 5 or len(word) < len(meant) or sorted(word) == sorted(meant)

@@ -15,6 +15,7 @@ class PointSigns(NamedTuple):
 
     measures: Floats  # Laid out by `judges.measures`.
     places: Indices  # Where the answer comes closest to it.
+    grounds: Floats  # From 0 to 1: whether any of its own words are there at all.
 
 
 def point_signs(found: Alignment, rubric: Rubric) -> PointSigns:
@@ -55,7 +56,9 @@ def point_signs(found: Alignment, rubric: Rubric) -> PointSigns:
         ]
         setting = [np.tanh(said.sum() / 15), not len(fellows), rows.sum() == 1]
         table.append(measures(missed, made, setting))
-    return PointSigns(np.array(table), places)
+    unasked = np.array([best_of(closeness[:, 2], rows) for rows in wordings])
+    grounds = np.maximum(unasked / 0.35, (best - 0.5) / 0.4).clip(0, 1)
+    return PointSigns(np.array(table), places, grounds)
 
 
 def _closeness(found: Alignment) -> Floats:

@@ -1,7 +1,7 @@
 """A text as the marker sees it: a table of terms, ready to be compared with another."""
 
 from collections.abc import Collection
-from itertools import pairwise
+from itertools import groupby
 from typing import NamedTuple
 from zlib import crc32
 
@@ -102,36 +102,29 @@ def read(
 
 
 def mirrored(reading: Reading) -> Reading | None:
-    """ "Less heat means less pressure" for "more heat means more pressure"; None if it is no such law."""
-    first = reading.stretches[: grammar.runs(reading.stretches, LIST_GAP)[0].stop]
-    words = [word for stretch in first for word in stretch.words]
-    graded = [_moves(word) for word in words]
-    phrases = sum(
-        now and not (earlier and last.push == word.push != 0)
-        for (earlier, last), (now, word) in pairwise(
-            zip([False, *graded], [words[0], *words], strict=True)
-        )
+    """A law such as "more heat means more pressure" from its other end, if the text is one."""
+    clause = grammar.runs(reading.stretches, LIST_GAP)[0]
+    words = [word for row in clause for word in reading.stretches[row].words]
+    # Words that are pushed together move as one.
+    pushed = sum(bool(push) for push, _ in groupby(word.push for word in words))
+    is_law = pushed and pushed + sum(_moves(word) and not word.push for word in words) > 1
+    # "More of this for less of that" is a bargain, and a named subject ties a law to one end.
+    is_tied = any(word.text == "for" or word.negated or word.rank for word in words) or any(
+        sides.any() and not _moves(term)
+        for term, sides in zip(reading.terms, columns(reading.table).sides, strict=True)
     )
-    has_amount = any(word.push for word in words)
-    fixed = columns(reading.table).sides.any(axis=1) & ~np.array([_moves(t) for t in reading.terms])
-    if (
-        phrases < 2
-        or not has_amount
-        or fixed.any()
-        or any(word.text == "for" or word.negated or word.rank for word in words)
-    ):
+    if is_tied or not is_law:
         return None
     table = reading.table.copy()
-    rows = table[:, Columns._fields.index("stance")] == GRADED
+    rows = columns(table).stance == GRADED
     for name in ("sign", "turn"):
         table[rows, Columns._fields.index(name)] *= -1
     return reading._replace(table=table)
 
 
 def _moves(term: Term) -> bool:
-    return bool(term.push) or (
-        term.sense.graded and term.sense.concept not in (AMOUNT, DEGREE, "<easy>")
-    )
+    pushes = term.sense.concept in (AMOUNT, DEGREE, "<easy>")
+    return bool(term.push) or (term.sense.graded and not pushes)
 
 
 def _hash(text: str) -> int:

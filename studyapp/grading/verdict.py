@@ -41,14 +41,16 @@ class Examination(NamedTuple):
 def decide(found: Examination, judges: Judges) -> Marks:
     derived = found.rubric.is_derived
     limits = PLAIN if derived else KEYED
-    made = 1 - judges.missed.chances(found.points.measures)
+    core = [not point.extra for point in found.rubric.points]
+    made = (1 - judges.missed.chances(found.points.measures)) * found.points.grounds**2
+    # The judge is fitted to core points, which a good answer is far likelier to make than extras.
+    made = np.where(core, made, made**3)
     marks = [_point(found, number, chance, limits) for number, chance in enumerate(made)]
     judge = judges.reversed_plain if derived else judges.reversed
     doubts = judge.chances(found.reversals.measures)
     doubts = np.maximum(doubts, found.reversals.miswritten * np.float32(limits.sound + 0.01))
     _mark_reversals(found, doubts, limits, marks)
 
-    core = [not point.extra for point in found.rubric.points]
     worst = float(doubts.max())
     if derived:
         surety = float(judges.worth.chances(found.overall))

@@ -1,0 +1,136 @@
+"""How well and how fast answers are marked: `python -m benchmarks.marking [ANSWERS.csv]`.
+
+ANSWERS.csv has the columns card,kind,answer, for cards of the bundled deck. The kinds are correct,
+typos, partial, backwards, wrong, salad and echo. Without it, the marker's own tuning answers are
+used, which flatter it.
+"""
+
+import argparse
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import correlation, median
+from time import process_time
+
+from sklearn.metrics import f1_score
+from threadpoolctl import threadpool_limits
+
+from benchmarks.marking_data import (
+    BAD,
+    PUBLIC_SETS,
+    RIGHT,
+    TUNING_ANSWERS,
+    Answer,
+    Course,
+    public_answers,
+    without_points,
+)
+from benchmarks.solver_speed import import_seconds
+from studyapp.grading.marker import Marker
+from studyapp.grading.marks import MAX_ANSWER_CHARACTERS, Marks
+
+PUBLIC_TARGETS = {"mohler": 0.60, "saf": 0.45, "scientsbank": 0.53, "beetle": 0.53}
+ESSAY_WORDS = 150
+
+
+def is_correct(marks: Marks) -> bool:
+    return marks.verdict == "correct"
+
+
+def is_flagged(marks: Marks) -> bool:
+    return any(point.status == "backwards" for point in marks.points)
+
+
+# Each: its name, the kinds of answer counted, the outcome counted, and whether that is wanted.
+MEASURES = (
+    ("Right answers marked correct (80% or more)", RIGHT, is_correct, True),
+    ("Bad answers marked correct (2% or less)", BAD, is_correct, False),
+    ("Partial answers marked correct (15% or less)", ("partial",), is_correct, False),
+    ("Backwards answers flagged (85% or more)", ("backwards",), is_flagged, True),
+    ("Right or partial answers flagged (2% or less)", (*RIGHT, "partial"), is_flagged, False),
+)
+
+
+def report_answers(marker: Marker, answers: Sequence[Answer], *, show: bool = False) -> None:
+    marked = [(answer, marker.mark(answer.card, answer.text)) for answer in answers]
+    for name, kinds, outcome, wanted in MEASURES:
+        rows = [(answer, marks) for answer, marks in marked if answer.kind in kinds]
+        count = sum(outcome(marks) for _, marks in rows)
+        print(f"  {name:<48}{count:>4} of {len(rows):<4}{count / max(len(rows), 1):>7.1%}")
+        for answer, marks in rows:
+            if show and outcome(marks) != wanted:
+                print(f"      {answer.card.id}, {answer.kind}, {marks.verdict}: {answer.text}")
+    for kind in dict.fromkeys(answer.kind for answer in answers):
+        verdicts = Counter(marks.verdict for answer, marks in marked if answer.kind == kind)
+        print(f"  {kind:<11}{', '.join(f'{n} {verdict}' for verdict, n in verdicts.most_common())}")
+
+
+def report_public(folder: Path) -> None:
+    marker = Marker()
+    for name in PUBLIC_SETS:
+        answers = public_answers(folder, name, "held-out")
+        marks = [marker.mark(answer.card, answer.text) for answer in answers]
+        if "contradictory" in (labels := [answer.kind for answer in answers]):
+            given = [
+                "contradictory"
+                if is_flagged(each)
+                else "correct"
+                if is_correct(each)
+                else "incorrect"
+                for each in marks
+            ]
+            result = f"3-way macro-F1 {f1_score(labels, given, average='macro'):.3f}"
+        else:
+            scores = [answer.score for answer in answers], [each.score for each in marks]
+            result = f"Pearson r {correlation(*scores):.3f}"
+        size = f"{len(answers):,} answers to {len({answer.card for answer in answers})} questions"
+        print(f"  {name:<12}{result} (target {PUBLIC_TARGETS[name]:.2f}); {size}")
+
+
+def report_speed(course: Course) -> None:
+    def seconds(answer: Answer) -> float:
+        start = process_time()
+        course.marker.mark(answer.card, answer.text)
+        return process_time() - start
+
+    right = [answer for answer in course.answers(TUNING_ANSWERS) if answer.kind in RIGHT]
+    essays = []
+    for card in (card for card in course.cards.values() if card.kind == "essay"):
+        words = " ".join(answer.text for answer in right if answer.card == card).split()
+        essays.append(Answer(card, "", " ".join((words * 5)[:ESSAY_WORDS])))
+    course.marker.mark(right[0].card, right[0].text)
+    first, again = ([seconds(essay) for essay in essays] for _ in range(2))
+    longest = " ".join(answer.text for answer in right)[:MAX_ANSWER_CHARACTERS]
+    unit = import_seconds()
+    print(f"  import sklearn.ensemble: {unit * 1000:.0f} ms")
+    for name, time in (
+        (f"{ESSAY_WORDS}-word essay, warm (target 1/50)", median(again)),
+        ("the slowest of them", max(again)),
+        ("the first answer to a card", median(first)),
+        (f"{MAX_ANSWER_CHARACTERS:,} characters", seconds(essays[0]._replace(text=longest))),
+    ):
+        print(f"  {name}: {time * 1000:.1f} ms, 1/{unit / time:.0f} of the import")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("answers", type=Path, nargs="?", default=TUNING_ANSWERS)
+    parser.add_argument("--half", choices=("all", "tuning", "held-out"), default="all")
+    parser.add_argument("--graded", type=Path, help="a folder of the public sets")
+    parser.add_argument("--show", action="store_true", help="list the answers marked amiss")
+    arguments = parser.parse_args()
+    with threadpool_limits(1):
+        print("Speed, in CPU time")
+        report_speed(course := Course())
+        answers = course.answers(arguments.answers, arguments.half)
+        print("With the deck's key points")
+        report_answers(course.marker, answers, show=arguments.show)
+        print("With the model answers alone")
+        report_answers(Marker(), [without_points(answer) for answer in answers])
+        if arguments.graded:
+            print("Public sets, on unseen questions")
+            report_public(arguments.graded)
+
+
+if __name__ == "__main__":
+    main()

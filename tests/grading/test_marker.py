@@ -1,0 +1,158 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from studyapp import grading
+from studyapp.deck.folder import load_deck
+from studyapp.deck.model import Card
+from studyapp.display.markdown import plain
+from studyapp.errors import StudyError
+from studyapp.grading.background import MAX_CARDS
+from studyapp.grading.marker import Marker
+from studyapp.grading.marks import MAX_ANSWER_CHARACTERS, Marks, PointMark
+from studyapp.paths import BUNDLED_DECK
+
+RIGHT = "Blood in arteries is under high pressure. Veins have valves in them."
+
+
+@pytest.fixture(scope="module")
+def course():
+    loaded = load_deck(BUNDLED_DECK)
+    return Marker(loaded.deck, loaded.cards), loaded.cards
+
+
+def statuses(marks):
+    return [point.status for point in marks.points]
+
+
+def test_each_point_is_marked_with_the_learners_words(mark):
+    marks = mark("vessels", RIGHT)
+    assert (marks.verdict, marks.score, marks.rating) == ("correct", 1, 3)
+    assert statuses(marks) == ["hit", "hit", "missed"]
+    assert marks.points[0].evidence == "Blood in arteries is under high pressure"
+
+
+def test_extras_earn_the_easy_rating(mark):
+    assert mark("vessels", f"{RIGHT} The walls of an artery are thick.").rating == 4
+
+
+def test_typos_are_forgiven(mark):
+    assert mark("vessels", "Arteires carry blood at high presure, veins have vavles").score == 1
+
+
+def test_half_an_answer_is_partial(mark):
+    marks = mark("vessels", "Veins have valves.")
+    assert (marks.verdict, marks.score, marks.rating) == ("partial", 0.5, 2)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Arteries carry blood at low pressure. Veins have valves.",
+        "Arteries carry blood at high pressure. Veins don't have valves.",
+        "Veins carry blood at high pressure, and arteries have valves.",
+        "Veins have valves. Arteries carry blood, and their pressure is small.",
+    ],
+)
+def test_a_reversal_vetoes_and_names_its_solver(mark, answer):
+    marks = mark("vessels", answer)
+    assert (marks.verdict, marks.rating) == ("wrong", 1)
+    reversed_point = marks.points[statuses(marks).index("backwards")]
+    assert reversed_point.evidence in answer
+    assert reversed_point.solver == "flow/pressure"
+
+
+def test_a_false_aside_from_another_card_counts(mark):
+    marks = mark("vessels", f"{RIGHT} Exercise lowers the pulse rate.")
+    assert marks.verdict != "correct"
+    assert marks.points[-1].text == "Exercise raises the pulse rate"
+    assert mark("vessels", f"{RIGHT} Exercise raises the pulse rate.").verdict == "correct"
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["", " \n", "?", "Compare arteries with veins", "I like trains.", "血", "the of and"],
+)
+def test_nothing_earns_nothing(mark, answer):
+    marks = mark("vessels", answer)
+    assert (marks.verdict, marks.score) == ("wrong", 0)
+
+
+def test_a_list_of_keywords_does_not_pass(mark):
+    assert mark("vessels", "valves pressure veins blood arteries high").verdict != "correct"
+
+
+def test_points_are_derived_from_a_bare_reference(mark):
+    right = mark("balloon", "warming raises the pressure of the gas, so the rubber stretches")
+    assert right.verdict == "correct"
+    wrong = mark("balloon", "Heating the gas decreases its pressure, which stretches the rubber.")
+    assert statuses(wrong) == ["backwards"]
+    assert mark("balloon", "Because it is a party.").verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"), [("-0.5", "0.5"), ("12", "21"), ("ŷ", "y"), ("a/b", "b/a"), ("a<b", "a>b")]
+)
+def test_values_in_a_sentence_are_compared_as_values(right, wrong):
+    sentence = "The fitted slope of the line gives {} in this range"
+    card = Card("", "", "", "recall", "What does it give?", sentence.format(right))
+    marker = Marker()
+    assert marker.mark(card, f"well, {sentence.format(right)}").verdict == "correct"
+    assert marker.mark(card, sentence.format(wrong)).verdict != "correct"
+
+
+def test_an_overlong_answer_is_refused(mark):
+    with pytest.raises(StudyError, match="limit is 20,000"):
+        mark("vessels", "x" * (MAX_ANSWER_CHARACTERS + 1))
+    assert mark("vessels", "1+" * (MAX_ANSWER_CHARACTERS // 2)).verdict == "unsure"
+
+
+def test_only_the_start_of_a_huge_deck_is_read():
+    cards = iter([Card("d/c", "d", "t", "recall", "Q", "A")] * (MAX_CARDS + 5))
+    Marker(None, cards)
+    assert len(list(cards)) == 5
+
+
+def test_marks_survive_json():
+    marks = Marks("wrong", 0.25, (PointMark("p", "backwards", "[/] é", True, "s/c"),))
+    assert Marks.from_json(json.loads(json.dumps(marks.to_json()))) == marks
+
+
+def test_bundled_model_answers_pass(course):
+    marker, cards = course
+    typed = [card for card in cards if card.kind in ("recall", "essay", "cloze")]
+    marks = {card.id: marker.mark(card, plain(card.answer)) for card in typed}
+    assert [name for name in marks if marks[name].verdict != "correct"] == []
+
+
+def test_bundled_false_lines_never_pass(course):
+    marker, cards = course
+    passed = [
+        (card.id, line)
+        for card in cards
+        for point in card.details.points
+        for line in point.nots[:1]
+        if not point.extra and marker.mark(card, line).verdict == "correct"
+    ]
+    assert passed == []
+
+
+PIECES = ["not", "than", "more", "bias", "and", "a", "^2", "-", "(", "1/", "$", "\x1b", "é", "."]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=12).map(" ".join))
+def test_any_text_gets_marks(course, answer):
+    marker, cards = course
+    for card in (cards[0], next(card for card in cards if card.kind == "cloze")):
+        marks = marker.mark(card, answer)
+        assert 0 <= marks.score <= 1
+        assert not any("\x1b" in point.evidence for point in marks.points)
+
+
+def test_the_marker_knows_no_subject():
+    for path in Path(grading.__file__).parent.glob("*.*"):
+        assert not re.search("bagging|boosting|forest|overfit|variance", path.read_text("utf-8"))
