@@ -86,10 +86,8 @@ def run(rng: Generator, truth: str, noise: float, rows: int) -> Run:
     summed = split.sum(axis=1) + noise**2
     unsquared = np.abs(refits["line"].mean(axis=0) - f).mean() + line_variance + noise**2
     sums = {"test MSE": measured[0], "with bias²": summed[0], "with |bias|": unsquared}
-    yield Frame(
-        "sums",
-        Bars("The line's error, and two sums", "error", [*sums], {"error": [*sums.values()]}),
-    )
+    bars = Bars("The line's error, and two sums", "error", [*sums], {"error": [*sums.values()]})
+    yield Frame("sums", bars)
 
     # Judge the sum on the model that it suits less well. Only the test noise parts the two sides.
     worse = int(np.abs(measured - summed).argmax())

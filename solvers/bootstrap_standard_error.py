@@ -80,17 +80,9 @@ def run(rng: Generator, rows: int, resamples: int, copies: int) -> Run:
             "slopes", Plot("How the slope varies", "slope − its mean", "refits", histograms)
         )
         layers = Rule("formula", y=formula), Line("bootstrap", counts[:], running[:])
-        yield Frame(
-            "running",
-            Plot(
-                "The standard error",
-                "resamples, B",
-                "sd of slopes",
-                layers,
-                x_range=(0, resamples),
-                y_range=(0, 2 * formula),
-            ),
-        )
+        title, across, up = "The standard error", (0, resamples), (0, 2 * formula)
+        plot = Plot(title, "resamples, B", "sd of slopes", layers, x_range=across, y_range=up)
+        yield Frame("running", plot)
 
     bootstrap, actual = running[-1], float(np.std(fresh, ddof=1))
     # The bootstrap's own error comes from having only so many rows, and so many resamples.

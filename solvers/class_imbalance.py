@@ -83,37 +83,17 @@ def run(rng: Generator, share: float, leaf: int, threshold: float) -> Run:
             [np.sum(alarm & y_test) / max(alarm.sum(), 1) for alarm in alarms.values()]
         )
         accuracy = np.mean(alarms["default"] == y_test)
-        yield Frame(
-            "default",
-            Bars(
-                "The default forest",
-                "score",
-                ["accuracy", "recall"],
-                {"score": [accuracy, recall[0]]},
-            ),
-        )
-        yield Frame(
-            "remedies",
-            Bars(
-                "Finding the rare class",
-                "score",
-                [*alarms],
-                {"recall": recall, "precision": precision},
-            ),
-        )
+        names, scores = ["accuracy", "recall"], {"score": [accuracy, recall[0]]}
+        yield Frame("default", Bars("The default forest", "score", names, scores))
+        both = {"recall": recall, "precision": precision}
+        yield Frame("remedies", Bars("Finding the rare class", "score", [*alarms], both))
 
     counts = [
-        (
-            name,
-            str(np.sum(alarm & y_test)),
-            str(np.sum(~alarm & y_test)),
-            str(np.sum(alarm & ~y_test)),
-        )
+        [name, *(str(rows.sum()) for rows in (alarm & y_test, ~alarm & y_test, alarm & ~y_test))]
         for name, alarm in alarms.items()
     ]
-    yield Frame(
-        "counts", Table("Positives in the test set", ["forest", "found", "missed", "false"], counts)
-    )
+    columns = ["forest", "found", "missed", "false"]
+    yield Frame("counts", Table("Positives in the test set", columns, counts))
     yield above("accuracy-hides", accuracy - recall[0], 0.45)
     yield above("weights-raise-recall", recall[1] - recall[0], 0.2)
     yield above("threshold-raises-recall", recall[2] - recall[0], 0.15)

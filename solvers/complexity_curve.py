@@ -119,14 +119,8 @@ def run(rng: Generator, noise: float, rows: int, family: str) -> Run:
         )
         yield Frame("terms", plot("Bias falls as variance rises", *terms))
         yield Frame("sum", plot("The sweet spot", least, summed, tested))
-        yield Frame(
-            "noiseless",
-            plot(
-                "Test error",
-                Line(f"noise {noise:g}", levels, test),
-                Line("no noise", levels, noiseless),
-            ),
-        )
+        noisy = Line(f"noise {noise:g}", levels, test)
+        yield Frame("noiseless", plot("Test error", noisy, Line("no noise", levels, noiseless)))
 
     gap = test - training
     yield above("u-shape", min(test[0], test[-1]) / test[best], 1.1)

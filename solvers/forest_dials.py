@@ -79,19 +79,11 @@ def run(rng: Generator, noise: float, features: int, bootstrap: bool) -> Run:
     for _ in range(4):
         members = np.empty((0, len(X_test)))
         for _ in range(2):
-            members = np.vstack(
-                [members, forester.predictions(X, y, X_test, TREES // 2, max_features=features)]
-            )
+            more = forester.predictions(X, y, X_test, TREES // 2, max_features=features)
+            members = np.vstack([members, more])
             errors = [error_rate(mean, y_test) for mean in running_mean(members)]
-            yield Frame(
-                "trees",
-                Plot(
-                    "Error as trees are added",
-                    "trees",
-                    "test error",
-                    [Line("forest", sizes[: len(errors)], errors)],
-                ),
-            )
+            line = Line("forest", sizes[: len(errors)], errors)
+            yield Frame("trees", Plot("Error as trees are added", "trees", "test error", [line]))
         twins.append(running_mean(members))
         if len(twins) > 1:
             spread = np.sqrt(np.var(twins, axis=0, ddof=1).mean(axis=1))

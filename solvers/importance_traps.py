@@ -91,40 +91,18 @@ def run(rng: Generator, levels: int, copies: int, depth: int) -> Run:
         forest.set_params(n_estimators=batch * BATCH).fit(X[:ROWS], y[:ROWS])
         impurity = np.mean([_impurity_shares(tree.tree_) for tree in forest], axis=0)
         library = forest.feature_importances_
-        yield Frame(
-            "sum",
-            Bars(
-                "Impurity importance",
-                "share of the drop",
-                NAMES,
-                {"by hand": impurity},
-                marks={"library": library},
-            ),
-        )
+        by_hand, marks = {"by hand": impurity}, {"library": library}
+        yield Frame("sum", Bars("Impurity importance", "share", NAMES, by_hand, marks=marks))
         alone = rises(forest, X)
         permutation = alone.clip(0) / max(alone.clip(0).sum(), 1e-12)
-        yield Frame(
-            "compare",
-            Bars(
-                "Two measures of importance",
-                "share",
-                NAMES,
-                {"impurity": impurity, "permutation": permutation},
-            ),
-        )
+        both = {"impurity": impurity, "permutation": permutation}
+        yield Frame("compare", Bars("Two measures of importance", "share", NAMES, both))
 
     echoes = useful[:, None] ^ (rng.random((rows, copies)) < 0.002)
     X_echoed = np.column_stack([X, echoes]).astype(np.float32)
     covered = rises(new_forest(BATCHES * BATCH).fit(X_echoed[:ROWS], y[:ROWS]), X_echoed)
-    yield Frame(
-        "copies",
-        Bars(
-            "Shuffling the useful feature",
-            "rise in MSE",
-            ["alone", f"with {copies} copies"],
-            {"rise": [alone[0], covered[0]]},
-        ),
-    )
+    cases, rise = ["alone", f"with {copies} copies"], {"rise": [alone[0], covered[0]]}
+    yield Frame("copies", Bars("Shuffling the useful feature", "rise in MSE", cases, rise))
 
     yield below("impurity-sum", np.abs(impurity - library).max(), 1e-9)
     yield above("impurity-fooled", impurity[1:].max() - impurity[0], 0)
@@ -133,7 +111,7 @@ def run(rng: Generator, levels: int, copies: int, depth: int) -> Run:
     yield Conclusion(
         f"The one useful feature got {impurity[0]:.0%} of the impurity importance and "
         f"{permutation[0]:.0%} of the permutation importance; shuffling it raised the MSE by "
-        f"{alone[0]:.2f} alone and by {covered[0]:.2f} beside {copies} near-copies."
+        f"{alone[0]:.2f} alone and by {covered[0]:z.2f} beside {copies} near-copies."
     )
 
 

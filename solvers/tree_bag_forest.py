@@ -95,14 +95,9 @@ def run(rng: Generator, signal: str, features: int, trees: int) -> Run:
             whole = [split[name][1] for name in members]
             each = [np.var(refits, axis=0, ddof=1).mean() for refits in members.values()]
             yield Frame("split", _split_bars("Where the error lies", split))
+            both = {"each tree": each, "their mean": whole}
             yield Frame(
-                "variance",
-                Bars(
-                    "Variance, before and after",
-                    "variance",
-                    [*members],
-                    {"each tree": each, "their mean": whole},
-                ),
+                "variance", Bars("Before and after averaging", "variance", [*members], both)
             )
 
     yield below("bag-beats-tree", error["bag"] / error["one tree"], 0.6)
