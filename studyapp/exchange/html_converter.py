@@ -14,6 +14,7 @@ from studyapp.exchange.model import Unconvertible
 from studyapp.exchange.names import REMOTE, link_target
 
 _EMPHASIS = "\ud802"  # Stands for an asterisk until we know that Markdown would honour it.
+_WHOLE_WORDS = re.compile(r"(?<!\S)(\ud802{1,3})[^\W_][^\ud802\n]*+(?<=[^\W_])\1(?![^\s.,;:?!])")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _RAISED = dict(zip("0123456789+-−=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ", strict=True))
 _LOWERED = dict(zip("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎", strict=True))
@@ -30,9 +31,9 @@ def convert(source: str, *, hidden: bool) -> str:
     except (ParserRejectedMarkup, ValueError, RecursionError) as error:
         raise Unconvertible("its HTML cannot be read") from error
     soup.clear(decompose=True)  # Its cycles would wait for the garbage collector.
-    if _EMPHASIS not in markdown:
-        return markdown
     emphasised, bare = markdown.replace(_EMPHASIS, "*"), markdown.replace(_EMPHASIS, "")
+    if _EMPHASIS not in _WHOLE_WORDS.sub("", markdown):
+        return emphasised
     # In "**(a)**b", the asterisks would show.
     return emphasised if plain(emphasised).count("*") <= bare.count("*") else bare
 

@@ -68,7 +68,8 @@ def import_deck(
         undo.pop_all()
     if target.manifest and not request.dry_run:
         finish_imports(library.database, [target.place.path])
-        library.decks.add(target.place.path)
+        with suppress(StudyError):  # The import is done: this only spares the next start the work.
+            library.decks.add(target.place.path)
     return Report(target.name, target.place.path, merge.counts)
 
 

@@ -188,6 +188,10 @@ def test_anki_text(convert):
     assert converted.notes[0].tags == ("t", "u")
 
 
+def test_anki_text_whose_rows_contradict_its_header(refusal):
+    assert "no row has the separator" in refusal("n.txt", "#separator:tab,\na,b\n")
+
+
 @pytest.mark.parametrize(
     ("source", "shown"),
     [

@@ -33,11 +33,13 @@ def _preamble(text: str) -> str:
 
 def read_anki_text(source: Source, options: Options, track: Track) -> Converted:
     preamble = _preamble(source.text)
-    headers = {key.lower(): value.strip() or value for key, value in HEADER.findall(preamble)}
+    headers = {key.lower(): _value(written) for key, written in HEADER.findall(preamble)}
     body = "\n" * preamble.count("\n") + source.text[len(preamble) :]
     separator = options.separator or _separator(headers, source.name)
     rows = text_table(source._replace(text=body), separator=separator).rows
     columns = _columns(headers, source.name)
+    if separator and rows and separator not in body and (columns or "{{c" not in body):
+        raise StudyError(f"{source.name}: no row has the separator {separator!r}; give --separator")
     if options.markup or "html" in headers:
         is_html = (options.markup or headers["html"].lower()) in ("html", "true")
     else:
@@ -52,6 +54,9 @@ def read_anki_text(source: Source, options: Options, track: Track) -> Converted:
         tags = f"{headers.get('tags', '')} {said.get('tags', '')}".split()
         deck = tuple(filter(None, said.get("deck", headers.get("deck", "")).split("::")))
         where = f"{source.name}:{line}"
+        if note_type.name and not re.search("basic|cloze|occlusion", note_type.name.lower()):
+            why = f"the file lacks the templates of '{note_type.name}', so its first field is asked"
+            into.warn_once(where, why)
         notes.append(AnkiNote(said.get("guid", ""), note_type, fields, tags, deck, where))
     into.title, topics = topic_paths(note.deck for note in notes)
     for note in track(notes, "Converting notes"):
@@ -60,6 +65,11 @@ def read_anki_text(source: Source, options: Options, track: Track) -> Converted:
             if made.kind == "recall" and not made.answer:
                 into.warn(note.where, "the card has no answer")
     return into
+
+
+def _value(written: str) -> str:
+    """Without the empty cells that a spreadsheet adds, unless it is itself a separator."""
+    return written.strip(" \t,;") or written[:1]
 
 
 def _separator(headers: dict[str, str], name: str) -> str:
