@@ -4,10 +4,15 @@ Large imports are mostly these. They are written without the deck's writer and i
 parser, which would give the same and take several times as long.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import accumulate, repeat
+from pathlib import Path
+from typing import TypeVar
 
-from studyapp.deck.model import NO_DETAILS, Note
+from studyapp.deck.layout import topic_name
+from studyapp.deck.model import NO_DETAILS, Card, Note
 
+_Row = TypeVar("_Row", bound=tuple[object, ...])
 _LONGEST = 10_000
 _LONGEST_FIELD_NAME = len("Exercise:")
 
@@ -37,8 +42,17 @@ def brief_text(note_id: str, note: Note) -> str:
     return f"## {note.question} {{#{note_id}}}\n\n{note.answer}\n{tags}"
 
 
-def as_parsed(notes: Iterable[tuple[str, Note]], line: int) -> Iterator[Note]:
-    """The notes, each under its id, as if read from their texts with blank lines between."""
-    for note_id, (_, question, answer, kind, tags, solvers, details, _) in notes:
-        yield Note(note_id, question, answer, kind, tags, solvers, details, line)
-        line += 6 if tags else 4
+def brief_cards(deck: str, file: Path, ids: list[str], notes: list[Note], line: int) -> list[Card]:
+    """As if read from the notes' texts, which start on that line with blank lines between."""
+    _, questions, answers, kinds, tags, solvers, details, _ = zip(*notes, strict=True)
+    lines = accumulate([6 if each else 4 for each in tags], initial=line)
+    return from_columns(
+        Card,
+        *(map(f"{deck}/".__add__, ids), repeat(deck), repeat(topic_name(file)), kinds),
+        *(questions, answers, repeat(""), tags, solvers, details, repeat(file.name), lines),
+    )
+
+
+def from_columns(kind: type[_Row], *columns: Iterable[object]) -> list[_Row]:
+    """Named tuples, made without a call in Python for each."""
+    return list(map(tuple.__new__, repeat(kind), zip(*columns, strict=False)))

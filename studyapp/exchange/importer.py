@@ -138,7 +138,7 @@ class _Writer:
             self.staging.write(name, [(front_matter + text).encode()])
         self.staging.write(self.place.manifest.name, [self.manifest.packed()])
         if is_new:
-            with already_parsed(dict(merge.parsed())):
+            with already_parsed(dict(merge.parsed(self.target.name))):
                 self.place_new_deck(undo)
         else:
             self.index_staged()

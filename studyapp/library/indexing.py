@@ -16,13 +16,14 @@ from studyapp.store.database import Database
 from studyapp.store.decks import FileRow
 from studyapp.text import clean
 
-_parsed: ContextVar[Mapping[Path, TopicFile] | None] = ContextVar("parsed", default=None)
+Parsed = tuple[TopicFile, list[Card]]  # A file without its notes, and the cards that they make.
+_parsed: ContextVar[Mapping[Path, Parsed] | None] = ContextVar("parsed", default=None)
 
 
 @contextmanager
-def already_parsed(topics: Mapping[Path, TopicFile]) -> Iterator[None]:
-    """Spares reading back files that the caller has just written, as an import has."""
-    token = _parsed.set(topics)
+def already_parsed(files: Mapping[Path, Parsed]) -> Iterator[None]:
+    """Spares reading back a new deck's files that an import has just written, with unique ids."""
+    token = _parsed.set(files)
     try:
         yield
     finally:
@@ -41,10 +42,10 @@ def index_deck(database: Database, deck: str, stamps: dict[Path, str]) -> None:
         just_left: set[str] = set()
         for file in stored.values():
             just_left |= index.withdraw_file(database, deck, file.rank)
-        parsed = _parsed.get() or {}
-        changed = (path for path in stamps if path.name not in unchanged)
-        topics = {path: parsed.get(path) or read_topic(path) for path in changed}
         places = index.note_places(database, deck)
+        parsed = {} if places else _parsed.get() or {}
+        changed = (path for path in stamps if path.name not in unchanged)
+        topics = {path: parsed[path][0] if path in parsed else read_topic(path) for path in changed}
         known_as = _recognise(database, deck, topics, places, just_left) if places else {}
         taken = {note.id for topic in topics.values() for note in topic.notes} | places.keys()
 
@@ -57,9 +58,10 @@ def index_deck(database: Database, deck: str, stamps: dict[Path, str]) -> None:
                 continue
             topic, name = topics.pop(path), topic_name(path)
             cards, ours = _cards(deck, path, topic, known_as, taken, places)
+            cards += parsed[path][1] if path in parsed else []
             index.put_cards(database, rank, cards, ours)
             title = clean(str(topic.front_matter.get("title") or name))
-            tags = sorted({tag for note in topic.notes for tag in note.tags})
+            tags = sorted({tag for card in cards for tag in card.tags})
             summary = name, title, topic.intro, len(cards), tags, topic.findings
             files.append(FileRow(deck, path.name, rank, stamp, *summary))
         decks.save_files(database, deck, files)

@@ -11,11 +11,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from studyapp.deck.cards import cards_of
 from studyapp.deck.folder import load_deck
 from studyapp.deck.model import Note
 from studyapp.deck.parse import parse_topic
 from studyapp.deck.write import write_note
-from studyapp.exchange.brief import as_parsed, brief_text
+from studyapp.exchange.brief import brief_cards, brief_text
 from studyapp.exchange.merging.staging import Staging, finish_imports
 from studyapp.library import Library
 
@@ -139,7 +140,9 @@ def test_brief_notes_are_written_as_the_writer_would(question, word, rest, tagge
     note = Note("", question, word + rest, tags=("t", "u") * tagged)
     if text := brief_text("id", note):
         assert text == write_note(note._replace(id="id"))
-        assert parse_topic(f"{text}\n{text}", "").notes == list(as_parsed([("id", note)] * 2, 1))
+        notes = parse_topic(f"{text}\n{text}", "").notes
+        read = [card for each in notes for card in cards_of(each, "d", "t", "1-t.md")]
+        assert brief_cards("d", Path("1-t.md"), ["id"] * 2, [note] * 2, 1) == read
 
 
 @pytest.mark.parametrize("first_import", [True, False])

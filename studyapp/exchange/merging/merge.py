@@ -6,15 +6,16 @@ from itertools import repeat
 from pathlib import Path
 from typing import Literal
 
-from studyapp.deck.model import Note, TopicFile
+from studyapp.deck.model import Note
 from studyapp.deck.parse import parse_topic
 from studyapp.deck.write import write_note
-from studyapp.exchange.brief import as_parsed, brief_text
+from studyapp.exchange.brief import brief_cards, brief_text, from_columns
 from studyapp.exchange.merging.identity import Identity
 from studyapp.exchange.merging.manifest import Imported, Manifest
 from studyapp.exchange.merging.place import Place
 from studyapp.exchange.merging.topics import TopicFiles
 from studyapp.exchange.model import Converted, Notice
+from studyapp.library.indexing import Parsed
 
 Outcome = Literal["added", "updated", "unchanged", "removed", "conflicts"]
 OVERWRITE = "--overwrite takes the file's version"
@@ -27,7 +28,7 @@ class Merge:
         self.files = TopicFiles(place, deck, manifest.topics)
         self.counts: Counter[Outcome] = Counter()
         self._place, self._manifest, self._overwrite = place, manifest, overwrite
-        self._appended: dict[str, list[str]] = defaultdict(list)  # Ids, by topic.
+        self._appended: dict[str, dict[str, str]] = defaultdict(dict)  # Texts, by topic and id.
         self._brief: dict[str, Note] = {}
         self._conflicts: list[Notice] = []
 
@@ -61,18 +62,19 @@ class Merge:
             texts[note_id] = write_note(self._brief.pop(note_id)._replace(id=note_id))
         return texts
 
-    def parsed(self) -> Iterator[tuple[Path, TopicFile]]:
-        """What the parser would make of each new file whose notes are all brief."""
+    def parsed(self, deck: str) -> Iterator[tuple[Path, Parsed]]:
+        """What indexing would make of each new file whose notes are all brief."""
         for name, (opening, ids) in self.files.started.items():
-            if all(map(self._brief.__contains__, ids)) and not self._place.is_file:
-                notes = zip(ids, map(self._brief.__getitem__, ids), strict=True)
-                line = opening.count("\n") + 1 + bool(opening)
-                topic = parse_topic(opening, name)._replace(notes=list(as_parsed(notes, line)))
-                yield self._place.folder / name, topic
+            notes = list(filter(None, map(self._brief.get, ids)))
+            if len(notes) == len(ids) and not self._place.is_file:
+                file, line = self._place.folder / name, opening.count("\n") + 1 + bool(opening)
+                yield file, (parse_topic(opening, name), brief_cards(deck, file, ids, notes, line))
 
     def _add(self, source: int, topic: str, texts: dict[str, str]) -> None:
-        self._appended[topic] += texts
-        imported = map(Imported, repeat(source), repeat(topic), texts.values())
+        self._appended[topic] |= texts
+        imported = from_columns(
+            Imported, repeat(source), repeat(topic), texts.values(), repeat(False)
+        )
         self._manifest.notes.update(zip(texts, imported, strict=True))
         self.counts += Counter[Outcome]({"added": len(texts)})
 
@@ -93,7 +95,7 @@ class Merge:
         filed_under = self._manifest.topics.get(self.files.file(note_id))
         if old and new.topic != old.topic == filed_under:
             self.files.replace(note_id, "")
-            self._appended[new.topic].append(note_id)
+            self._appended[new.topic][note_id] = new.text
         elif current != new.text:
             self.files.replace(note_id, new.text)
         else:
@@ -117,9 +119,10 @@ class Merge:
         self.counts["conflicts"] += 1
 
     def _write_additions(self, converted: Converted, file_name: str) -> None:
-        for topic, ids in self._appended.items():
-            texts = [self._manifest.notes[note_id].text for note_id in ids]
-            self.files.append(topic, ids, texts, converted.intros.get(topic, ""))
+        for topic, texts in self._appended.items():
+            self.files.append(
+                topic, list(texts), list(texts.values()), converted.intros.get(topic, "")
+            )
         for topic, intro in converted.intros.items():
             if not self.files.has_intro(intro):
                 about = topic or "the deck"

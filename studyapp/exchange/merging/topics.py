@@ -56,17 +56,18 @@ class TopicFiles:
         self._changed.add(name)
 
     def append(self, topic: str, ids: list[str], texts: list[str], intro: str) -> None:
-        while texts:
+        start = 0
+        while start < len(texts):
             name = self._last.get(topic)
             if not name or not self._room(name):
                 name = self._last[topic] = self._start_file(topic, "" if name else intro)
-                self.started[name] = self._sections[name][0], ids[: self._room(name)]
+                self.started[name] = self._sections[name][0], ids[start : start + self._room(name)]
             sections, room = self._sections[name], self._room(name)
             last = max((at for at, text in enumerate(sections) if text), default=None)
             if last is not None:
                 sections[last] = sections[last].rstrip("\n") + "\n\n"
-            sections += [text + "\n" for text in texts[:room]]
-            ids, texts = ids[room:], texts[room:]
+            sections += [text + "\n" for text in texts[start : start + room]]
+            start += room
             self._changed.add(name)
 
     def _room(self, name: str) -> int:
