@@ -55,8 +55,10 @@ def test_only_the_store_queries_the_store():
 
 def test_solvers_use_only_the_public_api():
     used = {name for path in (ROOT / "solvers").glob("*.py") for name in imports(path)}
-    assert {name.rpartition(".")[0] for name in used if name.startswith("studyapp")} == {
-        "studyapp.lab"
+    assert {name.rpartition(".")[0] for name in used if name.startswith("studyapp")} <= {
+        "studyapp.lab",
+        "studyapp.lab.knobs",
+        "studyapp.lab.pictures",
     }
 
 

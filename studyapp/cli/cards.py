@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import islice
 
 import click
 
@@ -11,6 +12,7 @@ from studyapp.cli.common import filter_options, json_option, report_findings
 from studyapp.library import Library
 from studyapp.library.today import due_entries
 from studyapp.schedule.clock import Clock, day_text, local_time
+from studyapp.store.cards import Listed, listing
 from studyapp.store.rows import Entry
 
 _QUESTION_WIDTH = 100
@@ -36,14 +38,25 @@ def cards_command(
         selection = library.select(deck, topics, tags, kinds, search)
         report_findings(library.decks.findings(*selection.decks))
         entries = due_entries(library, selection) if due else library.entries(selection)
-        nothing = "Nothing is due today." if due else "No cards match."
-        sys.stdout.writelines(
-            _json_lines(entries, library.clock) if as_json else _lines(entries, nothing)
-        )
+        if as_json:
+            _write(_json_lines(entries, library.clock))
+            return
+        today = ((c.id, c.question, s.suspended, s.due_day, s.due_at) for c, s in entries)
+        if not _write(_lines(today if due else listing(library.database, selection))):
+            click.echo("Nothing is due today." if due else "No cards match.")
+
+
+def _write(pieces: Iterator[str]) -> bool:
+    """Prints in batches, so that memory stays flat, and says whether there was anything."""
+    anything = False
+    while batch := "".join(islice(pieces, 1000)):
+        sys.stdout.write(batch)
+        anything = True
+    return anything
 
 
 def _json_lines(entries: Iterable[Entry], clock: Clock) -> Iterator[str]:
-    """One JSON array, written a card at a time so that memory stays flat."""
+    """One JSON array, a card at a time."""
     start_of = cache(lambda day: clock.start_of(day).isoformat())
     separator = ""
     yield "["
@@ -69,20 +82,18 @@ def _json_lines(entries: Iterable[Entry], clock: Clock) -> Iterator[str]:
     yield "]\n"
 
 
-def _lines(entries: Iterable[Entry], nothing: str) -> Iterator[str]:
+def _lines(cards: Iterable[Listed]) -> Iterator[str]:
     from studyapp.display.markdown import plain
 
-    for card, state in entries:
-        nothing = ""
-        if state.suspended:
+    date_of = cache(day_text)
+    for card_id, question, suspended, due_day, due_at in cards:
+        if suspended:
             when = "suspended"
-        elif state.due_day:
-            when = day_text(state.due_day)
+        elif due_day:
+            when = date_of(due_day)
         else:
-            when = "learning" if state.due_at else "new"
-        question = " ".join(plain(card.question).split())
+            when = "learning" if due_at else "new"
+        question = plain(question).replace("\n", " ")
         if len(question) > _QUESTION_WIDTH:
             question = question[: _QUESTION_WIDTH - 1] + "…"
-        yield f"{when:<10}  {card.id:<40}  {question}\n"
-    if nothing:
-        yield nothing + "\n"
+        yield f"{when.ljust(10)}  {card_id.ljust(40)}  {question}\n"

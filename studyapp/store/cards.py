@@ -8,6 +8,8 @@ from studyapp.store.database import Database
 from studyapp.store.rows import ENTRY_COLUMNS, Entry, read_entry
 from studyapp.store.selection import Selection, condition
 
+Listed = tuple[str, str, bool, int | None, int | None]  # Id, question, suspended, due day and time.
+
 
 def find(database: Database, card_id: str) -> Entry | None:
     rows = database.rows(f"SELECT {ENTRY_COLUMNS} FROM cards WHERE id = ? AND present", [card_id])
@@ -32,6 +34,14 @@ def entries(database: Database, selection: Selection) -> Iterator[Entry]:
     where, parameters = condition(selection)
     sql = f"SELECT {ENTRY_COLUMNS} FROM cards WHERE {where} ORDER BY deck, position"
     return map(read_entry, database.stream(sql, parameters))
+
+
+def listing(database: Database, selection: Selection) -> Iterator[Listed]:
+    """As `entries`, with only what a list shows: several times faster over many cards."""
+    where, parameters = condition(selection)
+    columns = "id, question, suspended, due_day, due_at"
+    sql = f"SELECT {columns} FROM cards WHERE {where} ORDER BY deck, position"
+    return database.stream(sql, parameters)
 
 
 def entries_by_key(database: Database, keys: Sequence[int]) -> list[Entry]:
