@@ -122,7 +122,7 @@ def keyed_examples(course: Course, typed: list[Answer]) -> list[Example]:
     strays = [
         Answer(card, "stray", stray.text)
         for card in cards
-        for stray in random.sample(right, 3)
+        for stray in random.choices(right, [len(answer.text) ** 0.7 for answer in right], k=9)
         if stray.card != card
     ]
     sources = {TYPED: typed + strays, "deck": made, "thinned": [thinned(a, random) for a in typed]}
@@ -147,9 +147,12 @@ def plain_examples(typed: list[Answer], graded: Path) -> list[Example]:
 def missed_bags(examples: list[Example]) -> Iterator[Bag]:
     for answer, source, found in examples:
         core = found.points.measures[[not point.extra for point in found.rubric.points]]
-        weight = 0.4 if source == "deck" else 1.0
+        weight = 0.4 if source == "deck" else 0.7 if answer.kind == "stray" else 1.0
         if answer.kind in ("partial", "backwards"):
             yield Bag(core, 1, source, weight * (2 if answer.kind == "partial" else 0.3))
+        elif answer.kind in ("stray", "wrong"):
+            yield Bag(core, 1, source, weight)
+            yield from (Bag(row[None], 1, source, weight / 3) for row in core)
         elif answer.kind != "salad":
             yield from (Bag(row[None], answer.kind not in RIGHT, source, weight) for row in core)
 
@@ -158,7 +161,7 @@ def reversed_bags(examples: list[Example]) -> Iterator[Bag]:
     for answer, source, found in examples:
         if answer.kind != "salad" and (answer.kind or answer.score > 0.8):
             label = answer.kind in ("backwards", "contradictory")
-            weight = 0.4 if source == "deck" or answer.kind in ("stray", "wrong") else 1.0
+            weight = 0.15 if answer.kind == "stray" else 0.4 if source == "deck" else 1.0
             # A set that labels no contradictions gives only sound answers, and needs no offset.
             yield Bag(found.reversals.measures, label, source if answer.kind else TYPED, weight)
 

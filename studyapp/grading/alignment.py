@@ -14,10 +14,9 @@ from studyapp.grading.pairs import compare
 from studyapp.grading.reading import PLAIN, Columns, Reading, columns
 from studyapp.grading.rubric import Statement
 from studyapp.grading.terms import Term
-from studyapp.grading.vectors import Floats
+from studyapp.grading.vectors import Floats, Mask
 
 Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
 _REACH = 6  # Stretches on each side that can help to state something.
 ASKED = 0.35  # The weight left to a term that the question gives away.
 
@@ -146,4 +145,5 @@ def _weights(terms: list[Term], table: Columns, commonness: Callable[[str], floa
     """Words that much of the deck uses say less, unless they are among its opposites."""
     common = np.array([commonness(term.sense.concept) for term in terms], np.float32)
     pointed = table.sides.any(axis=1) | (table.stance != PLAIN)
-    return table.weight * (1 - np.where(pointed, 0.5, 1.5) * np.minimum(common, 0.4)).astype("f")
+    discount: Floats = np.where(pointed, np.float32(0.5), 1.5) * np.minimum(common, 0.4)
+    return table.weight * (1 - discount)

@@ -16,10 +16,11 @@ from studyapp.grading.rubric import Statement, main_solver, read_question, wordi
 from studyapp.grading.terms import SENTENCE_GAP
 
 MAX_CARDS = 2_000  # Looking no further keeps marking quick in a deck of any size.
-_MAX_STATEMENTS = 40
-_LEAST_OVERLAP = 0.65
+_MOST_STATEMENTS, _MOST_PER_SENTENCE = 50, 10
+_LEAST_OVERLAP = 0.55
+_RARE = 0.25  # A word that more of the cards use does not say what a statement is about.
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_PRONOUN = re.compile(r"(?:it|they)\b", re.IGNORECASE)
+_PRONOUN = re.compile(r"(?:its?|they|their)(?= )", re.IGNORECASE)
 
 
 class Background:
@@ -29,7 +30,7 @@ class Background:
         self._statement = cache(self._read)
         self._question = cache(lambda card: read_question(card, lexicon))
         postings: defaultdict[str, list[int]] = defaultdict(list)
-        sizes = []
+        sizes: list[int] = []
         self._cards_using: Counter[str] = Counter()
         keyed = [card for card in islice(cards, MAX_CARDS) if card.details.points]
         for card in keyed:
@@ -53,37 +54,51 @@ class Background:
         return self._cards_using[concept] / (self._cards + 20)
 
     def near(self, answer: Reading, card: Card) -> list[Statement]:
-        """The statements of other cards that a sentence of the answer comes closest to."""
-        best = np.zeros(len(self._sizes))
-        for rows in runs(answer.stretches, SENTENCE_GAP):
-            said = self._concepts(answer.quote(rows[0], rows[-1]))
-            found = [self._postings.get(concept) for concept in said]
-            if postings := [each for each in found if each is not None]:
-                shared = np.bincount(np.concatenate(postings), minlength=len(best))
-                best = np.maximum(best, shared / (self._sizes + 0.5))
-        close = np.flatnonzero(best >= _LEAST_OVERLAP)
-        ranked = close[np.argsort(-best[close], kind="stable")].tolist()
-        others = (number for number in ranked if self._entries[number][0].id != card.id)
-        statements = map(self._statement, islice(others, _MAX_STATEMENTS))
-        return [statement for statement in statements if statement]
+        """The statements of other cards that each sentence of the answer comes closest to."""
+        sentences = runs(answer.stretches, SENTENCE_GAP)
+        each_gets = min(_MOST_PER_SENTENCE, _MOST_STATEMENTS // len(sentences) + 1)
+        chosen: dict[int, None] = {}
+        for rows in sentences:
+            close = self._closest(answer.quote(rows[0], rows[-1]))
+            others = (number for number in close if self._entries[number][0].id != card.id)
+            chosen |= dict.fromkeys(islice(filter(self._statement, others), each_gets))
+        return list(filter(None, map(self._statement, chosen)))
+
+    def _closest(self, sentence: str) -> list[int]:
+        postings = [self._postings[c] for c in self._concepts(sentence) if c in self._postings]
+        if not postings:
+            return []
+        shared = np.bincount(np.concatenate(postings), minlength=len(self._sizes))
+        overlap = shared / (self._sizes + 1)
+        close = np.flatnonzero(overlap >= _LEAST_OVERLAP)
+        return list(close[np.argsort(-overlap[close], kind="stable")][:_MOST_STATEMENTS].tolist())
 
     def _concepts(self, text: str) -> set[str]:
         senses = map(self._lexicon.sense, _WORD.findall(text.casefold()))
         return {sense.concept for sense in senses} - {"", AMOUNT}
 
+    def _is_a_subject(self, concept: str) -> bool:
+        return concept in self._lexicon.sides or self.commonness(concept) < _RARE
+
+    def _subject(self, question: Reading) -> str:
+        """What the question is about, if that is plain: its one term, or its one opposite."""
+        opposites = [term for term in question.terms if term.sense.concept in self._lexicon.sides]
+        named = {term.text for term in opposites or question.terms}
+        return named.pop() if len(named) == 1 else ""
+
     def _read(self, number: int) -> Statement | None:
         """None for a statement that makes no sense away from its own card."""
         card, point, text, is_true = self._entries[number]
         question = self._question(card)
+        subject = self._subject(question)
         if pronoun := _PRONOUN.match(text):
-            terms = [term for term in question.terms if term.sense.concept in self._lexicon.sides]
-            text = " ".join(term.text for term in terms or question.terms) + text[pronoun.end() :]
+            text = subject and subject + text[pronoun.end() :]
+        elif not self._concepts(text) & self._concepts(subject):
+            text = f"{subject} {text}"
         reading = read(text, self._lexicon, question)
         concepts = {term.sense.concept for term in reading.terms} - {AMOUNT}
-        names_subject = any(term.sense.concept in concepts for term in question.terms)
-        pointed = sum(
-            term.sense.graded or term.sense.concept in self._lexicon.sides for term in reading.terms
-        )
-        if not names_subject or len(concepts) + pointed < 4:
+        asked = concepts & {term.sense.concept for term in question.terms}
+        says_enough = len(concepts) + (len(concepts & self._lexicon.sides.keys()) > 1) > 2
+        if not says_enough or not any(map(self._is_a_subject, asked)):
             return None
         return Statement(reading, is_true, "deck", -1, point.text, main_solver(card))

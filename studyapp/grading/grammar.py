@@ -143,7 +143,7 @@ def _compare(words: list[Term]) -> None:
     for term in right:
         term.aside = True
     if graded:
-        sign = left[graded[-1]].sign
+        sign = [term for term in left if term.sense.graded or term.push][-1].sign
         for term in left[: graded[0]]:
             term.rank = sign
         for term in right:
@@ -183,8 +183,10 @@ def leanings(found: list[Stretch], lexicon: Lexicon, topic: Floats) -> Floats:
     One named in the stretch wins; then one in its clause; then the latest subject; then the
     `topic`; then the only one in the sentence.
     """
-    result = np.zeros((len(found), lexicon.axes), np.float32)
     carried = topic * _EARLIER
+    result = np.tile(carried, (len(found), 1))
+    if not any(term.sense.concept in lexicon.sides for each in found for term in each.terms):
+        return result
     for sentence in runs(found, SENTENCE_GAP):
         whole, _ = named([term for row in sentence for term in found[row].terms], lexicon)
         current = carried

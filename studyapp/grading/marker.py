@@ -14,7 +14,7 @@ from studyapp.grading.point_signs import overall_signs, point_signs
 from studyapp.grading.reading import read
 from studyapp.grading.reversal_signs import reversal_signs
 from studyapp.grading.rubric import Rubric, make_rubric
-from studyapp.grading.tokens import with_unicode_maths
+from studyapp.grading.tokens import with_unicode_maths, without_html
 from studyapp.grading.verdict import Examination, decide
 from studyapp.text import clean
 
@@ -41,9 +41,9 @@ class Marker:
             return strict.mark_short(card, answer, self._lexicon)
         rubric = self._rubric(card)
         if not card.details.points and strict.is_verbatim(card, answer):
-            points = (PointMark(point.text, "hit", point.text) for point in rubric.points)
-            return Marks("correct", 1.0, tuple(points))
-        said = read(answer, self._lexicon, rubric.question, rubric.words)
+            hits = (PointMark(point.text, "hit", point.text) for point in rubric.points)
+            return Marks("correct", 1.0, tuple(hits))
+        said = read(without_html(answer), self._lexicon, rubric.question, rubric.words)
         if not said.terms or not rubric.statements or padding.is_echo(said, rubric):
             return _all_missed(rubric)
         if len(said.terms) > _MOST_TERMS:

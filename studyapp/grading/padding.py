@@ -1,11 +1,17 @@
 """Spots answers that hold the right words and say nothing: word lists, and the question again."""
 
+import re
 from itertools import pairwise
 
 from studyapp.grading.reading import Reading
 from studyapp.grading.rubric import Rubric
 
 _LEAST_SALAD = 4  # Terms.
+_STUMBLE = re.compile(
+    r"\b(?:(?:the|an|its|their) (?:the|an?|its?|they|that|which)|(?:the|an|its|their|of|a)"
+    r" (?:of|to|on|for|with|from|by|is|are|and|or|but|so))(?![\w-])",
+    re.IGNORECASE,
+)
 
 
 def _concepts(reading: Reading) -> list[str]:
@@ -29,18 +35,37 @@ def is_echo(answer: Reading, rubric: Rubric) -> bool:
 
 def is_word_list(answer: Reading, rubric: Rubric) -> bool:
     """Whether it strings terms together with no grammar, and in no order that the card has."""
-    words = [word for stretch in answer.stretches for word in stretch.words]
-    concepts = _concepts(answer)
-    glue = sum(not word.sense.concept or not answer.text[word.start].isalpha() for word in words)
-    glue += sum(stretch.opener not in ("", ",", ".", "\n") for stretch in answer.stretches)
-    if len(concepts) < _LEAST_SALAD or glue > len(concepts) // 8:
-        return False
-    if len(concepts) < 1.5 * len(answer.stretches):
-        return not _wants_list(rubric, len(answer.stretches))
-    known = {pair for each in rubric.statements for pair in pairwise(_concepts(each.reading))}
     runs = [[term.sense.concept for term in stretch.terms] for stretch in answer.stretches]
-    pairs = [pair for run in runs if len(run) > _LEAST_SALAD for pair in pairwise(run)]
-    return len(pairs) > len(concepts) / 2 and sum(map(known.__contains__, pairs)) < 0.8 * len(pairs)
+    size = len(answer.terms)
+    if size < _LEAST_SALAD:
+        return False
+    lone = sum(len(each.terms) == 1 and each.opener != ":" for each in answer.stretches)
+    if lone >= _LEAST_SALAD and lone >= 0.6 * size and _has_no_formula(answer):
+        return not _wants_list(rubric, lone)
+    known = {pair for each in rubric.statements for pair in pairwise(_concepts(each.reading))}
+    pairs = [pair for run in runs if len(run) >= _LEAST_SALAD for pair in pairwise(run)]
+    if len(pairs) <= size / 2:
+        return False
+    familiar = sum(pair in known for pair in pairs) / len(pairs)
+    if _glue(answer) <= size // 8:
+        return familiar < (0.8 if size > _LEAST_SALAD else 0.3)
+    return familiar < 0.4 and _stumbles(answer) > size / 30
+
+
+def _has_no_formula(answer: Reading) -> bool:
+    return all(answer.text[term.start].isalpha() for term in answer.terms)
+
+
+def _glue(answer: Reading) -> int:
+    """How many small words and signs hold it together."""
+    words = (word for stretch in answer.stretches for word in stretch.words)
+    joins = sum(stretch.opener not in ("", ",", ".", "\n") for stretch in answer.stretches)
+    return joins + sum(not (w.sense.concept and answer.text[w.start].isalpha()) for w in words)
+
+
+def _stumbles(answer: Reading) -> int:
+    """How often an article or "of" has no noun to lead to, as in "the of"."""
+    return len(_STUMBLE.findall(answer.text))
 
 
 def _wants_list(rubric: Rubric, items: int) -> bool:

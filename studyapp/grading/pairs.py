@@ -8,7 +8,7 @@ import numpy as np
 
 from studyapp.grading.reading import DENIED, GRADED, PLAIN, Columns
 from studyapp.grading.terms import Term
-from studyapp.grading.vectors import Floats
+from studyapp.grading.vectors import Floats, Mask
 
 
 class Conflicts(NamedTuple):
@@ -98,7 +98,7 @@ _WHEN_OPPOSED = (
 _WHEN_ALIGNED = _by_stances({(GRADED, PLAIN): 0.75, (PLAIN, GRADED): 0.9}, 1)
 
 
-def _clashes(ours: Floats, theirs: Floats) -> tuple[Floats, Floats]:
+def _clashes(ours: Floats, theirs: Floats) -> tuple[Floats, Mask]:
     """How surely two terms have opposite subjects on one axis, and whether they do on several."""
     ours, theirs = np.hstack([ours, -ours]).clip(0), np.hstack([-theirs, theirs]).clip(0)
     count = (ours > 0.7).astype(np.float32) @ (theirs > 0.7).astype(np.float32).T

@@ -35,6 +35,12 @@ def point_signs(found: Alignment, rubric: Rubric) -> PointSigns:
     pooled, exclusive = (np.tanh(_around(found, each * said) / 3) for each in (echoes, own))
     relevant = best_of(found.explained, found.on_card & found.is_true) ** 2 @ said
 
+    # How much of the answer is closer to other cards than to this one.
+    ours, theirs = (
+        best_of(found.coverage.grouped, rows) for rows in (found.on_card, ~found.on_card)
+    )
+    off_card = (theirs - ours).clip(0)[found.place_of] @ said / (said.sum() + 0.5)
+
     places = (covers + 0.3 * pooled).argmax(axis=1)
     table = []
     for number, (rows, place) in enumerate(zip(wordings, places, strict=True)):
@@ -45,6 +51,8 @@ def point_signs(found: Alignment, rubric: Rubric) -> PointSigns:
             lacking[np.where(rows, loose[:, place], -1).argmax(), place],
             best_of(covers, others)[place],
             best_of(loose, lines[number] & ~found.is_true)[place],
+            off_card,
+            np.log1p(said.sum() - relevant) / 3,
         ]
         made = [
             max(0, best[number] - 0.75) * 4,

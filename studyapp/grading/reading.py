@@ -62,8 +62,10 @@ _SCALARS = Columns._fields.index("vectors")
 
 def columns(table: Floats) -> Columns:
     scalars = np.ascontiguousarray(table[:, :_SCALARS].T)
-    sides, leanings = np.hsplit(table[:, _SCALARS + DIMENSIONS :], 2)
-    return Columns._make([*scalars, table[:, _SCALARS : _SCALARS + DIMENSIONS], sides, leanings])
+    sides = _SCALARS + DIMENSIONS
+    leanings = (sides + table.shape[1]) // 2
+    blocks = table[:, _SCALARS:sides], table[:, sides:leanings], table[:, leanings:]
+    return Columns._make([*scalars, *blocks])
 
 
 def read(

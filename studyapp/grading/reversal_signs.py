@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from studyapp.grading.alignment import Alignment, Indices, Mask, best_of
+from studyapp.grading.alignment import Alignment, Indices, best_of
 from studyapp.grading.judges import measures
 from studyapp.grading.pairs import Conflicts
 from studyapp.grading.reading import PLAIN
 from studyapp.grading.rubric import Rubric
-from studyapp.grading.vectors import Floats
+from studyapp.grading.vectors import Floats, Mask
 
 _COUPLE_REACH = 7  # Terms.
 _SHARPNESS = 15  # How fast a statement's say falls as it is further from what was typed.
@@ -27,6 +27,7 @@ class ReversalSigns(NamedTuple):
     direct: Floats  # The first few, which are the plainest signs of a conflict.
     statements: Indices  # The true statement that it goes against, or the false one that it makes.
     miswritten: Mask  # It changes a number, a sign or a symbol in an otherwise true statement.
+    strays: Floats  # How nearly it makes a false statement from another card, from 0 to 1.
 
 
 class _Case(NamedTuple):
@@ -41,7 +42,7 @@ def reversal_signs(found: Alignment, rubric: Rubric) -> ReversalSigns:
     sound = [sign for case in cases for sign in case.sound]
     table = measures(suspect, sound, views.setting()).T
     direct = table[:, : len(Conflicts._fields) + 2]
-    return ReversalSigns(table, direct, views.blame(rubric), views.miswritten())
+    return ReversalSigns(table, direct, views.blame(rubric), views.miswritten(), views.strays())
 
 
 class _Views:
@@ -180,23 +181,35 @@ class _Views:
         return [np.tanh(flips), found.theirs.stance != PLAIN, length]
 
     def blame(self, rubric: Rubric) -> Indices:
-        """Of statements that are about as much to the point, a core key point is the one to show."""
+        """Of statements that are about equally at issue, a core key point is shown."""
         found = self.found
         # The last entry is for statements of no key point, whose number is -1.
         priority = np.array([0.7 if point.extra else 1 for point in rubric.points] + [0.5])
         blame = np.where(found.is_true[:, None], self.against, self.support)
+        blame[self.deck_false] += self.support[self.deck_false] * 3 * (self.strays() > 0.7)
         blamed: Indices = (blame * priority[found.point_of, None]).argmax(axis=0)
         return blamed
 
+    def strays(self) -> Floats:
+        """Only an aside counts: where the answer is on its own card, that card decides."""
+        found = self.found
+        said = found.by_place(found.pairs.agree)
+        lacking = found.by_statement((1 - found.spread(said)) * found.weight[:, None])
+        made = (found.share(said, found.weight) + 1 - lacking) / 2
+        made *= np.minimum(1, self.precision + 0.3)
+        false, true = (best_of(made, rows) for rows in (self.deck_false, found.is_true))
+        is_aside = best_of(made, self.true) < 0.5
+        return (false * (false > true + 0.1) * is_aside)[self.place]
+
     def miswritten(self) -> Mask:
         found = self.found
-        changed = np.maximum(found.pairs.conflicts.value, found.pairs.conflicts.rank) > 0
-        never_said = found.pairs.matches.max(axis=1) < 0.9
-        never_written = best_of(found.pairs.matches, self.true[found.statement_of]) < 0.9
-        outranked = found.pairs.conflicts.rank.max(axis=0) > 0.9
-        in_place = (self.local > 0.65)[:, self.place] & self.true[found.statement_of, None]
-        wrong = (changed & in_place & never_said[:, None]).any(axis=0)
-        miswritten: Mask = wrong & (never_written | outranked) & ~(found.repeated & ~outranked)
+        conflicts, true = found.pairs.conflicts, self.true[found.statement_of]
+        unsaid = found.pairs.matches.max(axis=1, keepdims=True) < 0.9
+        unwritten = (best_of(found.pairs.matches, true) < 0.9) & ~found.repeated
+        is_symbol = ~found.theirs.vectors.any(axis=1)
+        changed = ((conflicts.value > 0) & unwritten) | ((conflicts.rank > 0) & is_symbol)
+        in_place = (self.local > 0.65)[:, self.place] & true[:, None]
+        miswritten: Mask = (changed & in_place & unsaid).any(axis=0)
         return miswritten
 
 

@@ -17,6 +17,7 @@ _GAPS = (
     | dict.fromkeys(("condition", ":", "(", ")"), 0.15)
 )
 _OPERATOR_WORDS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
+_REFUSALS = [[verb, *end] for verb in ("don't", "doesn't") for end in ("", ",", ".")]
 _LONGEST_PHRASE = 6
 
 
@@ -144,6 +145,8 @@ def _reply(tokens: list[Token]) -> int:
     """1 if the text opens with "yes", and -1 with a "no" that does not belong to the next word."""
     if tokens[0].text in ("yes", "yeah", "yep"):
         return 1
+    if tokens[0].text in ("it", "they") and [each.text for each in tokens[1:3]] in _REFUSALS:
+        return -1
     alone = len(tokens) == 1 or tokens[1].kind == "mark" or tokens[1].text in ("it", "they", "you")
     return -(tokens[0].text == "nope" or (tokens[0].text == "no" and alone))
 

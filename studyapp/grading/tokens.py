@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from html import unescape
 from typing import Literal, NamedTuple
 
 from studyapp.deck.spans import spans
@@ -65,6 +66,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_TAG = re.compile(r"</?(?:p|br|b|i|u|em|strong|div|span|[ou]l|li|a)(?: [^<>]{0,300})?/?>")
 _STEP = re.compile(r"(?<!\S)\(?(\d)[.)](?=\s)")
 
 
@@ -76,6 +78,11 @@ def with_unicode_maths(text: str) -> str:
             pieces += [text[position : span.start], to_unicode(span.source)]
             position = span.end
     return unicodedata.normalize("NFC", "".join(pieces) + text[position:])
+
+
+def without_html(text: str) -> str:
+    """Course websites export answers with their tags, which are not inequalities."""
+    return unescape(_TAG.sub(" ", text)) if "</" in text or "<br" in text else text
 
 
 def is_symbol(token: Token) -> bool:

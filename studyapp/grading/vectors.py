@@ -3,6 +3,7 @@
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,8 @@ from tokenizers import CompiledTokenizer, Tokenizer
 
 from studyapp.errors import StudyError
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
 DIMENSIONS = 256
 
 

@@ -22,8 +22,9 @@ class Limits(NamedTuple):
     sound: float
 
 
-KEYED = Limits(hit=0.36, missed=0.18, backwards=0.5, sound=0.26)
+KEYED = Limits(hit=0.42, missed=0.2, backwards=0.52, sound=0.26)
 PLAIN = Limits(hit=0.56, missed=0.35, backwards=0.5, sound=0.45)
+_NEARLY_A_STRAY, _A_STRAY = 0.72, 0.9
 _MOST_WHEN_REVERSED = 0.4
 _NO_MARKS_TO_FULL = 0.1, 0.75  # The worth judge seldom strays outside these.
 
@@ -46,9 +47,7 @@ def decide(found: Examination, judges: Judges) -> Marks:
     # The judge is fitted to core points, which a good answer is far likelier to make than extras.
     made = np.where(core, made, made**3)
     marks = [_point(found, number, chance, limits) for number, chance in enumerate(made)]
-    judge = judges.reversed_plain if derived else judges.reversed
-    doubts = judge.chances(found.reversals.measures)
-    doubts = np.maximum(doubts, found.reversals.miswritten * np.float32(limits.sound + 0.01))
+    doubts = _doubts(found, judges, limits)
     _mark_reversals(found, doubts, limits, marks)
 
     worst = float(doubts.max())
@@ -75,6 +74,15 @@ def decide(found: Examination, judges: Judges) -> Marks:
         marks[best] = _point(found, best, 1, limits)
         marks = [mark._replace(extra=mark.status != "hit") for mark in marks]
     return Marks(verdict, round(score, 3), tuple(marks))
+
+
+def _doubts(found: Examination, judges: Judges, limits: Limits) -> Floats:
+    """For each term, the chance that it makes something false. Plain cases need no judge."""
+    signs = found.reversals
+    judge = judges.reversed_plain if found.rubric.is_derived else judges.reversed
+    suspect = signs.miswritten | (signs.strays >= _NEARLY_A_STRAY)
+    at_least = np.where(signs.strays >= _A_STRAY, limits.backwards, suspect * limits.sound)
+    return np.maximum(judge.chances(signs.measures), at_least)
 
 
 def _point(found: Examination, number: int, chance: float, limits: Limits) -> PointMark:

@@ -40,8 +40,8 @@ def test_one_answer(run):
 
 def test_a_class_gets_a_summary_and_a_csv(run, table, tmp_path):
     path = table(
-        f"Student;Card;Answer;Score\nZoë;body/vessels;{RIGHT};9\n=1+1;body/vessels;Veins have valves"
-        "\nS3;body/vessels\nS4;body/pump;The heart\n",
+        f"Student;Card;Answer;Score\nZoë;body/vessels;{RIGHT};9\n"
+        "=1+1;body/vessels;Veins have valves\nS3;body/vessels\nS4;body/pump;The heart\n",
         "cp1252",
     )
     output = run("grade", path, "--out", tmp_path / "marks.csv").stdout
@@ -51,6 +51,16 @@ def test_a_class_gets_a_summary_and_a_csv(run, table, tmp_path):
     assert [row["Student"] for row in rows] == ["Zoë", "'=1+1", "S3", "S4"]
     assert (rows[0]["Score"], rows[1]["new score"]) == ("9", "0.5")
     assert rows[1]["missed"] == "Arteries carry blood at high pressure"
+
+
+def test_a_saved_practice_test_is_read_whole(run, table):
+    path = table(
+        "card,question,kind,answer,score,verdict,seed\n"
+        "body/pump,Which one pumps?,choice,The liver,0,wrong,4\n"
+        "body/return:1,Blood returns,cloze,vein,1,correct,5\n"
+        f"body/vessels,Compare,recall,{RIGHT},1,correct,6\n"
+    )
+    assert verdicts(run("grade", path, "--json")) == ["wrong", "correct", "correct"]
 
 
 def test_a_table_may_bring_its_own_references(run, table):
