@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from studyapp.errors import StudyError
@@ -11,8 +11,13 @@ from studyapp.errors import StudyError
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a scratch path to write, which takes the place of `path` if all goes well."""
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        yield path  # A pipe or a device is written to, never replaced.
+        return
+    if path.exists() and not os.access(path, os.W_OK):
+        raise StudyError(f"{path}: is read-only; change its permissions")
     target = path.resolve()
-    scratch = target.with_name(f".{target.name}.{os.getpid()}.part")
+    scratch = target.with_name(f".{target.name[:50]}.{os.getpid()}.part")
     try:
         yield scratch
         with scratch.open("rb+") as written:
@@ -24,7 +29,7 @@ def replacing(path: Path) -> Iterator[Path]:
         remedy = "check the folder, its permissions and free space"
         raise StudyError(f"{path}: {error.strerror}; {remedy}") from error
     finally:
-        if scratch.exists():
+        with suppress(OSError):
             scratch.unlink()
 
 

@@ -50,11 +50,14 @@ def load_settings(folder: Path) -> Settings:
         return Settings()
     import tomllib
 
+    text = read_text(path)
     try:
-        values: dict[str, Any] = tomllib.loads(read_text(path))
+        values: dict[str, Any] = tomllib.loads(text)
         for key, value in values.items():
             check_setting(key, value)
-    except (tomllib.TOMLDecodeError, StudyError) as error:
+    except tomllib.TOMLDecodeError as error:
+        raise StudyError(f"{path}: {error}; write each line as: retention = 0.9") from error
+    except StudyError as error:
         raise StudyError(f"{path}: {error}") from error
     return Settings(**values)
 

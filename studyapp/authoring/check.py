@@ -19,7 +19,7 @@ def check_deck(
     try:
         loaded = load_deck(path)
     except StudyError as error:
-        return 0, [settings_finding(error)]
+        return 0, [settings_finding(error, path)]
     sources = []
     for file, topic in loaded.topics.items():
         with suppress(StudyError):  # A file that cannot be read is already among the findings.

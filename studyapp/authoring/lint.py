@@ -1,6 +1,9 @@
 """What can be wrong with a card that parses. None of this runs a deck's code."""
 
+import os
+import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from studyapp.authoring.source import Source
 from studyapp.authoring.spelling import misspellings, misspelt_deck_settings
@@ -19,6 +22,7 @@ def lint(loaded: LoadedDeck, sources: list[Source]) -> Iterator[Finding]:
     for source in sources:
         yield from misspellings(source)
         yield from _missing_ids(source)
+        yield from _no_cards(source)
         for note in source.topic.notes:
             yield from _media(loaded.deck, source, note)
             yield from _maths(loaded.deck, source, note)
@@ -39,12 +43,22 @@ def _missing_ids(source: Source) -> Iterator[Finding]:
         yield source.finding(without[0], "", message, "warning")
 
 
+def _no_cards(source: Source) -> Iterator[Finding]:
+    """Questions under headings of the wrong level would be the topic's introduction."""
+    if not source.topic.notes and not source.topic.findings:
+        for number, line in enumerate(source.lines, 1):
+            if re.match(r"#+ .*\?", line):
+                message = "this topic has no cards; start each with exactly '## '"
+                yield Finding(str(source.path), number, "error", message)
+                return
+
+
 def _media(deck: Deck, source: Source, note: Note) -> Iterator[Finding]:
     for name in media_names("\n\n".join([note.question, note.answer, *_list_texts(note)])):
-        path = (deck.folder / name).resolve()
+        path = Path(os.path.realpath(deck.folder / name))
         if not path.is_relative_to(deck.folder.resolve()):
             yield source.finding(note, name, f"'{name}' is outside the deck; move it inside")
-        elif not path.exists():
+        elif not os.access(path, os.F_OK):
             yield source.finding(note, name, f"'{name}' is missing; add it, or correct the path")
 
 

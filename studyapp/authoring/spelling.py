@@ -13,7 +13,7 @@ from studyapp.deck.model import KINDS, Finding, Level
 from studyapp.deck.spans import spans
 from studyapp.text import read_text
 
-_LINKS = r"[\w/:-]+(?:, *[\w/:-]+)*"
+_LINKS = r"[a-z]{2}[\w/:-]+(?:, *[\w/:-]+)*"
 # A near miss counts only if its value suits the field: "Find: the mean of these" is prose.
 _FIELDS = {
     "Solver": _LINKS,
@@ -23,14 +23,23 @@ _FIELDS = {
     "Problem": r"[\w-]+/[\w-]+",
     "Exercise": r"[\w-]+/[\w-]+",
 }
-_SECTIONS = ("Answer", "Key points", "Choices", "Pairs", "Order")
+# Likewise for a section and what follows it: "### Parts" above a plain list is a heading.
+_SECTIONS = {
+    "Answer": "",
+    "Key points": r"\s*[-*+\d]",
+    "Choices": r"\s*[-*+] +\[",
+    "Pairs": r"\s*[-*+].*(?:->|→)",
+    "Order": r"\s*\d",
+}
 _LABELS = ("also", "not", "why")
+_LABELLED = re.compile(r"\n###\s+(?:key points|choices)", re.IGNORECASE)
 _SETTINGS = ("name", "title", "format", "synonyms", "opposites")
 _SUSPECT = re.compile(
     r"""^(?:
           [ ]{0,3}(?P<field>[A-Za-z]{3,10})(?P<gap>[ ]?):[ ]*(?P<value>.{1,200}?)
         | (?P<hashes>\#{3,4})[ ]*(?P<section>[A-Za-z][A-Za-z -]{3,14}?):?
         | [ \t]+[-*+][ ](?P<label>[A-Za-z]{2,5}):.*
+        | .*?(?<![{\\`])(?P<cloze>\{c\d+::[^{}\n]{1,60}\}|\{\{c\d+:[^:{}\n]{1,60}\}\}).*
         | (?P<unspaced>\#\#[^\#\s].*)
         | \#\#[ ].*(?P<id>\{\#[\w.-]+\})[ ]*[^\s}].*
     )[ ]*+$""",
@@ -61,13 +70,16 @@ def _complaint(found: re.Match[str]) -> str:
         if meant and not is_read and re.fullmatch(_FIELDS[meant], found["value"], re.IGNORECASE):
             return f"'{written}{found['gap']}:' is not a field; did you mean '{meant}:'?"
     elif written := found["section"]:
-        meant = _nearest(written, _SECTIONS)
-        if meant and found[0].lower().rstrip(": ").split(None, 1) != ["###", meant.lower()]:
+        meant = _nearest(written, tuple(_SECTIONS))
+        is_read = found[0].lower().rstrip(": ").split(None, 1) == ["###", meant.lower()]
+        if meant and not is_read and re.compile(_SECTIONS[meant]).match(found.string, found.end()):
             return f"'{found[0].strip()}' is not a section; did you mean '### {meant}'?"
     elif written := found["label"]:
         meant = _nearest(written, _LABELS)
-        if meant and written.lower() not in (meant, "note"):
+        if meant and written.lower() not in (meant, "note") and _is_in_labelled_list(found):
             return f"'{written}:' is not a label; did you mean '{meant}:'?"
+    elif found["cloze"] and f"{found['cloze']}`" not in found[0]:
+        return f"{found['cloze']} hides nothing; write it as {{{{c1::text}}}}"
     elif found["unspaced"]:
         return "this starts no card; put a space after '##'"
     elif found["id"]:
@@ -75,9 +87,15 @@ def _complaint(found: re.Match[str]) -> str:
     return ""
 
 
+def _is_in_labelled_list(found: re.Match[str]) -> bool:
+    heading = found.string.rfind("\n##", max(found.start() - 5000, 0), found.start())
+    return heading >= 0 and bool(_LABELLED.match(found.string, heading))
+
+
 @cache
 def _nearest(written: str, names: tuple[str, ...]) -> str:
-    by_lower_case = {name.lower(): name for name in names}
+    # A slip seldom changes the first letter, and "Bags: 100" is not a slip.
+    by_lower_case = {name.lower(): name for name in names if name[0].lower() == written[:1].lower()}
     close = get_close_matches(written.lower(), by_lower_case, n=1, cutoff=0.74)
     return by_lower_case[close[0]] if close else ""
 

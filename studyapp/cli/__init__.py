@@ -8,7 +8,6 @@ from importlib import import_module
 import click
 
 from studyapp.errors import StudyError
-from studyapp.text import clean
 
 # Command: its module in this package, which holds a function named `<command>_command`.
 _MODULES = {
@@ -50,6 +49,10 @@ class _LazyGroup(click.Group):
             return None
         module = import_module(f"studyapp.cli.{_MODULES[cmd_name]}")
         command: click.Command = getattr(module, f"{cmd_name}_command")
+        if ctx.resilient_parsing:  # The shell is asking for completions.
+            from studyapp.cli.completion import offer_decks
+
+            offer_decks(command)
         return command
 
 
@@ -96,5 +99,7 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> int:
-    click.echo(f"studyapp: {' '.join(clean(message).splitlines())}", err=True)
+    from studyapp.cli.common import report_failure
+
+    report_failure(message)
     return status

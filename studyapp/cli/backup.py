@@ -55,6 +55,10 @@ def log_command(file: Path | None, as_json: bool) -> None:
     """Write every review and other event as CSV, to FILE or to standard output."""
     from studyapp.exchange import review_log
 
+    if file and as_json:
+        raise click.UsageError("--json prints to standard output, so leave out FILE.")
+    if file and file.is_file() and file.suffix.lower() != ".csv":
+        raise StudyError(f"{file}: already exists, and is not a CSV file; choose another name")
     with Library.open(sync=False) as library:
         rows = review_log.rows(library)
         if as_json:

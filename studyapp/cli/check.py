@@ -10,7 +10,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from studyapp.cli.common import confirm_trust, json_option, print_columns, print_json
+from studyapp.cli.common import (
+    confirm_trust,
+    json_option,
+    print_columns,
+    print_json,
+    report_failure,
+)
 from studyapp.deck.model import Deck, Finding
 from studyapp.errors import StudyError
 from studyapp.library import Library
@@ -22,7 +28,7 @@ if TYPE_CHECKING:
 
 
 @click.command("check")
-@click.argument("path", required=False)
+@click.argument("path", required=False, type=click.Path(readable=False))
 @click.option(
     "--seeds",
     type=click.IntRange(0, 100_000),
@@ -90,7 +96,8 @@ def _trusting(library: Library, told_to: bool) -> Callable[[Deck], bool]:
 
     def is_trusted(deck: Deck) -> bool:
         if deck.path not in answers:
-            in_use = library.decks.at(deck.path)
+            # One topic of a deck has that deck's code.
+            in_use = library.decks.at(deck.path) or library.decks.at(deck.folder)
             known = library.decks.is_trusted(in_use or deck)
             answers[deck.path] = known or told_to or confirm_trust(deck)
             if in_use and answers[deck.path] and not known:
@@ -115,19 +122,14 @@ def _progress_bar(stack: ExitStack) -> Callable[[int, int], None]:
 
 
 def _keep_checking(place: Path, check_once: Callable[[], int]) -> None:
-    from watchfiles import watch
+    from studyapp.authoring.watching import saves
 
-    folder = place if place.is_dir() else place.parent
-    checked = False
-    # The first check waits for the first time-out, when no save can slip past the watcher.
-    for changes in watch(folder, yield_on_timeout=True, rust_timeout=300):
-        if changes or not checked:
-            checked = True
-            try:
-                check_once()
-            except StudyError as error:
-                click.echo(clean(str(error)), err=True)
-            click.echo("Watching for changes; Ctrl-C stops.\n", err=True)
+    for _ in saves(place):
+        try:
+            check_once()
+        except StudyError as error:
+            report_failure(str(error))
+        click.echo("Watching for changes; Ctrl-C stops.\n", err=True)
 
 
 def _report(cards: int, findings: list[Finding], verified: list[Verification], seeds: int) -> None:

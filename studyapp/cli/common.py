@@ -39,6 +39,10 @@ def print_columns(rows: Sequence[Sequence[object]]) -> None:
     click.echo("\n".join(lines))
 
 
+def report_failure(message: str) -> None:
+    click.echo(f"studyapp: {' '.join(clean(message).splitlines())}", err=True)
+
+
 def report_findings(findings: Sequence[Finding], most: int = 10) -> None:
     """Tells of broken cards on stderr; the command goes on with the rest."""
     for finding in findings[:most]:

@@ -1,7 +1,31 @@
 """`completion`: the script that teaches a shell this command."""
 
 import click
-from click.shell_completion import get_completion_class
+from click.shell_completion import CompletionItem, get_completion_class
+
+from studyapp.errors import StudyError
+
+
+class _DeckName(click.types.StringParamType):
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        from studyapp.library import Library
+
+        try:
+            with Library.open(sync=False) as library:
+                names = [deck.name for deck in library.decks.all()]
+        except (StudyError, OSError):
+            return []  # The command itself will say what is wrong.
+        typed = incomplete.casefold()
+        return [CompletionItem(name) for name in names if name.casefold().startswith(typed)]
+
+
+def offer_decks(command: click.Command) -> None:
+    """Has the command's DECK complete to the names of the decks in use."""
+    for parameter in command.params:
+        if parameter.name == "deck":
+            parameter.type = _DeckName()
 
 
 @click.command("completion")

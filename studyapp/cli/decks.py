@@ -1,4 +1,4 @@
-"""`decks`, `add`, `remove` and `trust`."""
+"""`decks`, `add`, `remove`, `trust` and `update`."""
 
 import shlex
 from pathlib import Path
@@ -10,9 +10,11 @@ from studyapp.cli.common import (
     json_option,
     print_columns,
     print_json,
+    report_failure,
     report_findings,
 )
 from studyapp.deck.model import Deck
+from studyapp.errors import StudyError
 from studyapp.library import Library
 from studyapp.library.today import build_queue
 from studyapp.store.selection import Selection
@@ -51,7 +53,7 @@ def decks_command(as_json: bool) -> None:
 
 
 @click.command("add")
-@click.argument("path")
+@click.argument("path", type=click.Path(readable=False))
 @click.option("--trust", is_flag=True, help="Allow the deck's solvers to run.")
 @json_option
 def add_command(path: str, trust: bool, as_json: bool) -> None:
@@ -63,7 +65,7 @@ def add_command(path: str, trust: bool, as_json: bool) -> None:
             deck = sharing.add_from_git(library, path, may_prompt=has_terminal())
         else:
             removed = None if Path(path).exists() else library.decks.removed(path)
-            deck = library.decks.add(removed.path if removed else Path(path))
+            deck = library.decks.add(removed.path if removed else Path(path), may_be_renamed=True)
         if trust:
             library.decks.trust(deck)
         report_findings(library.decks.findings(deck.name))
@@ -72,6 +74,8 @@ def add_command(path: str, trust: bool, as_json: bool) -> None:
         else:
             cards = sum(file.cards for file in library.decks.files(deck.name))
             click.echo(f"Added {deck.name}: {counted(cards, 'card')}.")
+            if not cards:
+                click.echo("A card starts with '## '; 'studyapp import' converts other formats.")
             _mention_trust(library, deck)
 
 
@@ -86,7 +90,8 @@ def remove_command(deck: str, as_json: bool) -> None:
     if as_json:
         print_json({"name": name})
     else:
-        click.echo(f"Removed {name}. 'studyapp add {name}' brings it back with its history.")
+        back = f"studyapp add {shlex.quote(name)}"
+        click.echo(f"Removed {name}. '{back}' brings it back with its history.")
 
 
 @click.command("trust")
@@ -95,11 +100,16 @@ def remove_command(deck: str, as_json: bool) -> None:
 @json_option
 def trust_command(deck: str, own: bool, as_json: bool) -> None:
     """Allow a deck's solvers to run. They are Python, and can do anything that you can."""
+    from studyapp.lab.trust import code_digest
+
     with Library.open() as library:
         found = library.decks.get(deck)
         library.decks.trust(found, own=own)
+        own = library.decks.is_own(found)
     if as_json:
         print_json({"name": found.name, "trusted": True})
+    elif not own and not code_digest(found):
+        click.echo(f"{found.name} has no code of its own to trust.")
     else:
         click.echo(f"The code of {found.name} may run{'' if own else ' until it changes'}.")
 
@@ -107,15 +117,20 @@ def trust_command(deck: str, own: bool, as_json: bool) -> None:
 @click.command("update")
 @click.argument("deck", required=False)
 @json_option
-def update_command(deck: str | None, as_json: bool) -> None:
+def update_command(deck: str | None, as_json: bool) -> int:
     """Pull the newest version of a deck added from git, or of all. History is kept."""
     from studyapp.authoring import sharing
 
-    results = []
+    results, failed = [], False
     with Library.open() as library:
-        clones = [each for each in library.decks.all() if sharing.is_clone(library, each)]
+        clones = [each for each in library.decks.all() if library.decks.is_clone(each)]
         for each in [library.decks.get(deck)] if deck else clones:
-            changed = sharing.update(library, each, may_prompt=has_terminal())
+            try:
+                changed = sharing.update(library, each, may_prompt=has_terminal())
+            except StudyError as error:
+                report_failure(str(error))  # The other decks are still updated.
+                failed = True
+                continue
             report_findings(library.decks.findings(each.name))
             results.append({**describe(library, each), "updated": changed})
             if not as_json:
@@ -123,8 +138,9 @@ def update_command(deck: str | None, as_json: bool) -> None:
                 _mention_trust(library, each)
     if as_json:
         print_json(results)
-    elif not results:
+    elif not results and not failed:
         click.echo("No deck was added from a git URL.")
+    return int(failed)
 
 
 def _mention_trust(library: Library, deck: Deck) -> None:

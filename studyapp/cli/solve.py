@@ -7,8 +7,7 @@ from typing import Any
 
 import click
 
-from studyapp.cli.common import has_terminal, json_option, print_columns, print_json
-from studyapp.deck.model import Deck
+from studyapp.cli.common import confirm_trust, json_option, print_columns, print_json
 from studyapp.errors import StudyError, unknown_name
 from studyapp.lab import runner
 from studyapp.lab.catalogue import (
@@ -17,7 +16,6 @@ from studyapp.lab.catalogue import (
     all_solvers,
     find_solver,
     owner_of,
-    solver_path,
     split_link,
 )
 from studyapp.lab.events import Frame
@@ -126,18 +124,10 @@ def _find(deck_name: str, link: str, trust: bool) -> SolverFile:
             return find_solver(link, deck, decks.is_trusted)
         except Untrusted:
             assert deck
-            if not trust and not (has_terminal() and _confirm_trust(link, deck)):
+            if not trust and not confirm_trust(deck):
                 raise
         decks.trust(deck)
         return find_solver(link, deck, decks.is_trusted)
-
-
-def _confirm_trust(link: str, deck: Deck) -> bool:
-    question = (
-        f"The code in {solver_path(link, deck).parent} can do anything that you can. "
-        f"Trust deck '{deck.name}'?"
-    )
-    return click.confirm(clean(question), err=True)
 
 
 def _control_name(solver: Solver, given: str) -> str:

@@ -1,13 +1,14 @@
 """A deck on disk: its settings and its topic files."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from studyapp.deck.cards import cards_of
 from studyapp.deck.ids import fresh_id
-from studyapp.deck.layout import SETTINGS_FILE, topic_files, topic_name
+from studyapp.deck.layout import MISNAMED, is_misnamed, settings_file, topic_files, topic_name
 from studyapp.deck.model import Card, Deck, Finding, TopicFile
 from studyapp.deck.parse import parse_topic, split_front_matter
 from studyapp.errors import StudyError
@@ -26,13 +27,13 @@ class LoadedDeck(NamedTuple):
 
 def deck_name(written: str) -> str:
     """A name that can stand before the `/` of a card id and the `:` of a solver."""
-    return re.sub(r"[/\\:\n\t]+", "-", clean(written)).strip()
+    return re.sub(r"[/\\:\n\t]+", "-", unicodedata.normalize("NFC", clean(written))).strip()
 
 
 def read_deck(path: Path) -> Deck:
     """The deck's name and settings, from `deck.toml` or a lone file's front matter."""
     settings: Mapping[str, object] = {}
-    source = path / SETTINGS_FILE if path.is_dir() else path
+    source = settings_file(path)
     if not path.is_dir():
         settings = split_front_matter(read_text(path), str(path), [])[0]
     elif source.exists():
@@ -52,9 +53,10 @@ def read_deck(path: Path) -> Deck:
     return Deck(name, path, title, synonyms, opposites)
 
 
-def settings_finding(error: StudyError) -> Finding:
+def settings_finding(error: StudyError, deck_path: Path) -> Finding:
     """What `read_deck` raised, as a finding."""
-    file, _, message = str(error).partition(": ")
+    file = str(settings_file(deck_path))
+    message = str(error).removeprefix(f"{file}: ")
     line = re.search(r"at line (\d+)", message)
     return Finding(file, int(line[1]) if line else 1, "error", message)
 
@@ -73,6 +75,8 @@ def _groups(settings: Mapping[str, object], key: str, source: Path) -> list[list
 def read_topic(file: Path) -> TopicFile:
     """One topic file; a file that cannot be read is a finding like any other."""
     try:
+        if is_misnamed(file.name):
+            raise StudyError(MISNAMED)
         return parse_topic(read_text(file), str(file))
     except StudyError as error:
         message = str(error).removeprefix(f"{file}: ")

@@ -8,6 +8,7 @@ from studyapp.text import clean
 SETTINGS_FILE = "deck.toml"
 SOLVERS_FOLDER = "solvers"
 SUFFIXES = (".md", ".markdown")
+MISNAMED = "the name is not valid Unicode; rename it"
 
 
 def topic_files(path: Path) -> list[Path]:
@@ -20,8 +21,19 @@ def topic_files(path: Path) -> list[Path]:
         if file.suffix.lower() in SUFFIXES
         and file.stem.lower() != "readme"
         and not file.name.startswith(".")
+        and not file.is_dir()
     )
     return sorted(files, key=lambda file: (re.sub(r"\d+", _padded, file.name.lower()), file.name))
+
+
+def settings_file(path: Path) -> Path:
+    """A folder's `deck.toml`, or the lone file whose front matter does its job."""
+    return path / SETTINGS_FILE if path.is_dir() else path
+
+
+def is_misnamed(path: Path | str) -> bool:
+    """Whether the name holds bytes that are not text, as one from an old zip file may."""
+    return bool(re.search("[\ud800-\udfff]", str(path)))
 
 
 def _padded(number: re.Match[str]) -> str:

@@ -1,7 +1,7 @@
 """Recognises a note that has no id, after an edit, by its question or its answer."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple, TypeVar
 
@@ -17,9 +17,24 @@ class Likeness(NamedTuple):
     answer: str
 
 
+class _Cloze(Likeness):
+    """An edit to one deletion changes the whole note, so its cards are evidence one by one."""
+
+    cards: Sequence[Card]
+
+
 def likeness(cards: Sequence[Card]) -> Likeness:
     """Of one note, from its cards."""
-    return Likeness(cards[0].question, "\n".join(card.answer for card in cards))
+    whole = cards[0].question, "\n".join(card.answer for card in cards)
+    if cards[0].kind != "cloze":
+        return Likeness(*whole)
+    cloze = _Cloze(*whole)
+    cloze.cards = cards
+    return cloze
+
+
+def _deletions(note: Likeness) -> Sequence[Card]:
+    return note.cards if isinstance(note, _Cloze) else ()
 
 
 def recognise(
@@ -32,22 +47,32 @@ def recognise(
     """
     found: dict[_Place, str] = {}
     old, new = dict(old), dict(new)
-    by_answer: Callable[[Likeness], Hashable] = lambda note: note.answer or object()  # noqa: E731
-    for shared in (lambda note: note, lambda note: note.question, by_answer):
+
+    def match(
+        evidence: Callable[[Likeness], Iterable[Hashable]], is_enough_for: Container[str]
+    ) -> None:
+        if not old or not new:
+            return
         groups: dict[Hashable, tuple[list[str], list[_Place]]] = defaultdict(lambda: ([], []))
         for note_id, note in old.items():
-            groups[shared(note)][0].append(note_id)
+            for shared in dict.fromkeys(evidence(note)):
+                groups[shared][0].append(note_id)
         for place, note in new.items():
-            groups[shared(note)][1].append(place)
+            for shared in dict.fromkeys(evidence(note)):
+                groups[shared][1].append(place)
         for note_ids, places in groups.values():
-            for note_id, place in list(_pairs(note_ids, places, old, new)):
-                if (
-                    shared is not by_answer
-                    or note_id in recent
-                    or _similarity(old[note_id].question, new[place].question) >= _ALIKE
-                ):
+            unmatched = [each for each in note_ids if each in old], [p for p in places if p in new]
+            for note_id, place in list(_pairs(*unmatched, old, new)):
+                questions = old[note_id].question, new[place].question
+                if note_id in is_enough_for or _similarity(*questions) >= _ALIKE:
                     found[place] = note_id
                     del old[note_id], new[place]
+
+    match(lambda note: [note], old)
+    match(lambda note: [note.question], old)
+    match(lambda note: [card.question for card in _deletions(note)], old)
+    match(lambda note: [note.answer] if note.answer else [], recent)
+    match(lambda note: [card.answer for card in _deletions(note)], ())
     return found
 
 
@@ -71,4 +96,4 @@ def _pairs(
 
 
 def _similarity(one: str, other: str) -> float:
-    return SequenceMatcher(None, one[:300], other[:300]).ratio()
+    return 1 if one == other else SequenceMatcher(None, one[:300], other[:300]).ratio()

@@ -1,14 +1,17 @@
 """The decks in use: adding, removing and trusting them, and noticing edits."""
 
+import os
 from pathlib import Path
 
-from studyapp.deck.layout import SETTINGS_FILE, SUFFIXES, topic_files
+from studyapp.deck.layout import MISNAMED, SUFFIXES, is_misnamed, settings_file, topic_files
 from studyapp.deck.model import Deck, Finding
 from studyapp.errors import StudyError, unknown_name
 from studyapp.paths import BUNDLED_DECK
 from studyapp.store import decks as rows
 from studyapp.store.database import Database
 from studyapp.store.decks import OWN, DeckRow, FileRow
+
+CLONES = "cloned"  # In the data folder; it holds a folder for each URL.
 
 # Part of every stamp. Raise it when the same file would parse to different cards.
 _PARSER_VERSION = 1
@@ -17,8 +20,8 @@ _PARSER_VERSION = 1
 def _stamp(path: Path) -> str:
     try:
         status = path.stat()
-    except FileNotFoundError:
-        return "missing"
+    except OSError:
+        return "unreadable"  # Reading the file will say why.
     return f"{_PARSER_VERSION} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
@@ -55,13 +58,18 @@ class Decks:
             found += [finding for file in self.files(each) for finding in file.findings]
         return found
 
-    def add(self, path: Path) -> Deck:
-        """Uses a deck where it is. Adding it again, or from where it has moved to, is harmless."""
+    def add(self, path: Path, *, may_be_renamed: bool = False) -> Deck:
+        """Uses a deck where it is. Adding it again, or from where it has moved to, is harmless.
+
+        One that `may_be_renamed` is known by its cards too, and takes back its earlier name.
+        """
         from studyapp.deck.folder import read_deck
 
         path = path.expanduser().resolve()
         if not path.exists():
             raise StudyError(f"{path}: no such file or folder; check the path")
+        if is_misnamed(path):
+            raise StudyError(f"{path}: {MISNAMED}")
         if not path.is_dir() and path.suffix.lower() not in SUFFIXES:
             raise StudyError(f"{path}: not a Markdown file; 'studyapp import' converts others")
         if not topic_files(path):
@@ -75,10 +83,30 @@ class Decks:
                     f"{path}: a deck named '{namesake.name}' is already at {namesake.path};"
                     " remove that one, or set another 'name' in deck.toml or the front matter"
                 )
-            deck = deck._replace(name=namesake.name) if namesake else deck
+            if namesake:
+                deck = deck._replace(name=namesake.name)
+            elif may_be_renamed:
+                deck = deck._replace(name=self._earlier_name(deck))
             rows.activate(self._database, deck)
             self._sync(rows.deck_rows(self._database)[deck.name])
         return deck
+
+    def _earlier_name(self, deck: Deck) -> str:
+        """That of the deck, since removed or lost, that had most of its cards; or else its own."""
+        from studyapp.deck.folder import load_deck
+
+        earlier = [
+            name
+            for name, row in rows.deck_rows(self._database).items()
+            if (row.active and not os.access(row.deck.path, os.F_OK))
+            or (not row.active and rows.has_history(self._database, name))
+        ]
+        if deck.name in earlier or not earlier:
+            return deck.name
+        asked = {card.question for card in load_deck(deck.path).cards}
+        shared = {name: len(asked & rows.questions(self._database, name)) for name in earlier}
+        best = max(earlier, key=shared.__getitem__)
+        return best if shared[best] > len(asked) / 2 else deck.name
 
     def removed(self, name: str) -> Deck | None:
         """A deck that was once in use under that name."""
@@ -97,19 +125,25 @@ class Decks:
         trust = row.trust if row and row.deck.path.resolve() == deck.path.resolve() else ""
         return trust == OWN or code_digest(deck) in ("", trust)
 
+    def is_own(self, deck: Deck) -> bool:
+        """Whether its code stays trusted however it is edited."""
+        return rows.deck_rows(self._database)[deck.name].trust == OWN
+
+    def is_clone(self, deck: Deck) -> bool:
+        """Whether it was added from a git URL."""
+        return deck.path.parent.parent == (self._database.path.parent / CLONES).resolve()
+
     def trust(self, deck: Deck, *, own: bool = False) -> None:
         """Allows the code as it is now or, for the user's own deck, however it is edited."""
         from studyapp.lab.trust import code_digest
 
-        own = own or rows.deck_rows(self._database)[deck.name].trust == OWN
-        rows.set_trust(self._database, deck.name, OWN if own else code_digest(deck))
-
-    def disown(self, deck: Deck) -> None:
-        """Before somebody else's changes arrive: trust in the deck narrows to its present code."""
-        if rows.deck_rows(self._database)[deck.name].trust == OWN:
-            with self._database.transaction():
-                rows.set_trust(self._database, deck.name, "")
-                self.trust(deck)
+        if own and self.is_clone(deck):
+            raise StudyError(
+                f"{deck.name} takes other people's changes from git, so leave out --own;"
+                " to write it, clone it yourself and add that folder"
+            )
+        trust = OWN if own or self.is_own(deck) else code_digest(deck)
+        rows.set_trust(self._database, deck.name, trust)
 
     def sync(self) -> None:
         """Reads the files that have changed. A deck that is out of reach keeps its last cards."""
@@ -123,12 +157,15 @@ class Decks:
         try:
             deck.path.stat()
             stamps = {file: _stamp(file) for file in topic_files(deck.path)}
-            settings_stamp = _stamp(deck.path / SETTINGS_FILE if deck.path.is_dir() else deck.path)
+            settings_stamp = _stamp(settings_file(deck.path))
         except OSError as error:
             remedy = f"put it back, 'studyapp add' its new place, or 'studyapp remove {deck.name}'"
             message = f"{error.strerror}, so its cards are as last read; {remedy}"
             self._unreadable[deck.name] = Finding(str(deck.path), 1, "error", message)
             return
+        for file in [file for file in stamps if is_misnamed(file.name)]:
+            self._unreadable[deck.name] = Finding(str(file), 1, "error", MISNAMED)
+            del stamps[file]
         if settings_stamp != row.stamp:
             self._read_settings(deck, settings_stamp)
         by_name = {file.name: stamp for file, stamp in stamps.items()}
@@ -143,7 +180,7 @@ class Decks:
         try:
             current = read_deck(deck.path)
         except StudyError as error:
-            self._unreadable[deck.name] = settings_finding(error)
+            self._unreadable[deck.name] = settings_finding(error, deck.path)
         else:
             # The name stays as it was when added: every card's history hangs on it.
             rows.save_settings(self._database, current._replace(name=deck.name), stamp)

@@ -66,24 +66,30 @@ def coming_exam(library: Library, deck: str, today: int) -> Exam | None:
 
 
 def _circumstances(library: Library, deck: str, exam: Exam, today: int) -> list[object]:
-    return [today, *exam, sum(file.cards for file in library.decks.files(deck))]
+    return [today, *exam, *exams.cards_in_play(library.database, deck)]
+
+
+def _last_plan(library: Library, deck: str, today: int) -> DayPlan | None:
+    stored = library.database.recall(f"plan:{deck}")
+    plan = DayPlan(*json.loads(stored)) if stored else None
+    return plan if plan and plan.made_for[0] == today else None
 
 
 def stored_plan(library: Library, deck: str, exam: Exam, today: int) -> DayPlan | None:
-    """Today's plan, if it has been made. One plan serves the whole day."""
-    stored = library.database.recall(f"plan:{deck}")
-    plan = DayPlan(*json.loads(stored)) if stored else None
+    """Today's plan, if it has been made. It serves until the exam or the deck's cards change."""
+    plan = _last_plan(library, deck, today)
     return plan if plan and plan.made_for == _circumstances(library, deck, exam, today) else None
 
 
 def current_plan(library: Library, deck: str, now: Moment) -> tuple[Exam, DayPlan] | None:
-    """The deck's exam and today's plan for it; None too while that is made in the background."""
+    """The deck's exam and today's plan for it; None too while the day's first is being made."""
     exam = exams.exam_of(library.database, deck)
     if exam is None:
         return None
     plan = stored_plan(library, deck, exam, now.day)
     if plan is None and library.plan_later:
         library.plan_later(deck)
+        plan = _last_plan(library, deck, now.day)
     elif plan is None:
         plan = keep_up(library, deck, now)
     return (exam, plan) if plan else None
@@ -148,6 +154,8 @@ def outlook(exam: Exam, plan: DayPlan | None, today: int) -> list[str]:
     lines = [f"Exam {when}, on {day_text(exam.day)}."]
     if plan is None:
         return [*lines, "Planning…"]
+    if not plan.keys and not plan.forecast:
+        return [*lines, "The deck has no cards to study."]
     lines.append(f"Forecast at {exam.per_day:,} cards a day: {plan.forecast:.0%} recalled.")
     needs = (
         f"{goal:.0%} is out of reach" if effort is None else f"{goal:.0%} needs {effort:,} a day"

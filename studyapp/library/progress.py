@@ -46,11 +46,13 @@ class Progress:
     def mark(self, card_ids: Iterable[str], kind: EventKind, now: Moment) -> list[Receipt]:
         """Suspends, unsuspends, resets or pins cards: all of them or none."""
         with self._database.transaction():
-            return [self.record(card_id, Event(kind, *now)) for card_id in card_ids]
+            event = Event(kind, *now)
+            return [self.record(card_id, event, or_absent=False) for card_id in card_ids]
 
-    def record(self, card_id: str, event: Event) -> Receipt:
+    def record(self, card_id: str, event: Event, *, or_absent: bool = True) -> Receipt:
+        """Logs an event, even for a card that has left its deck while it was on screen."""
         with self._database.transaction():
-            key, state = self._keyed_state(card_id)
+            key, state = self._keyed_state(card_id, or_absent=or_absent)
             model = self.model
             row = events.append(self._database, _logged(model, key, state, event))
             events.save_states(self._database, [(key, apply(model, state, event))])
@@ -103,8 +105,8 @@ class Progress:
                 events.save_states(self._database, [(key, replay(model, log)) for key, log in logs])
             yield
 
-    def _keyed_state(self, card_id: str) -> tuple[int, State]:
-        if found := events.keyed_state(self._database, card_id):
+    def _keyed_state(self, card_id: str, *, or_absent: bool = False) -> tuple[int, State]:
+        if found := events.keyed_state(self._database, card_id, or_absent=or_absent):
             return found
         raise cards.no_such_card(self._database, card_id)
 

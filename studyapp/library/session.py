@@ -71,7 +71,7 @@ class Session:
     def suspend(self) -> None:
         assert self.current
         card_id = self.current.card.id
-        (receipt,) = self.library.progress.mark([card_id], "suspend", self.library.clock.now())
+        receipt = self.library.progress.record(card_id, Event("suspend", *self.library.clock.now()))
         self.steps.append(Step(self._key, card_id, None, 0, receipt))
         self._built_for = None
         self._advance()

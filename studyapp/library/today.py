@@ -60,7 +60,7 @@ class _DeckDay:
         begun = exams.steps_not_begun(self._database, self._deck, self._day, self._end)
         waiting = exams.still_to_do(self._database, plan.keys, selection, self._day, self._end)
         apart = set(unburied((card[:2] for card in waiting), set(self._done.families)))
-        # Siblings are served on one day only if the budget would otherwise go unused.
+        # Siblings are served on one day only if the plan's spare cards run out.
         waiting.sort(key=lambda card: card.key not in apart)
         return waiting[: max(exam.per_day - self._done.cards - begun, 0)]
 
@@ -90,8 +90,8 @@ def topic_counts(library: Library, deck: str, now: Moment) -> dict[str, Counts]:
 def next_due(library: Library, selection: Selection) -> tuple[int, int]:
     """In how many days there are reviews again, and how many."""
     today = library.clock.now().day
-    for deck in selection.decks:
+    for deck in selection.decks or [deck.name for deck in library.decks.all()]:
         if (exam := exams.exam_of(library.database, deck)) and exam.day > today:
-            return 1, min(exam.per_day, sum(file.cards for file in library.decks.files(deck)))
+            return 1, min(exam.per_day, exams.cards_in_play(library.database, deck)[0])
     day, count = due.soonest(library.database, selection, today + 1)
     return day - today, count

@@ -1,5 +1,6 @@
 """Copies of the store: making them, rotating them, and going back to one."""
 
+import os
 import sqlite3
 from contextlib import closing
 from datetime import datetime, timedelta
@@ -8,7 +9,7 @@ from pathlib import Path
 from studyapp.errors import StudyError
 from studyapp.files import replacing
 from studyapp.store import migrations
-from studyapp.store.database import FILE_NAME, Database, explained
+from studyapp.store.database import FILE_NAME, Database, Unreadable, explained
 
 FOLDER = "backups"
 DAILY = "daily"
@@ -39,9 +40,18 @@ def back_up(database: Database, reason: str, target: Path | None = None) -> Path
     """A consistent copy, made safely while other processes write."""
     target = target or _new_name(database.path.parent, reason)
     with replacing(target) as scratch:
-        # VACUUM reads every table, so a damaged store fails here and displaces no good backup.
-        database.rows("VACUUM INTO ?", [str(scratch)])
+        _copy(database.connection, database.path, scratch, target)
     return target
+
+
+def _copy(source: sqlite3.Connection, path: Path, scratch: Path, target: Path) -> None:
+    scratch.write_bytes(b"")
+    try:
+        # VACUUM reads every table, so a damaged store fails here and displaces no good backup.
+        source.execute("VACUUM INTO CAST(? AS TEXT)", [os.fsencode(scratch)])
+    except sqlite3.Error as error:
+        failure = explained(path, error)
+        raise failure if isinstance(failure, Unreadable) else explained(target, error) from error
 
 
 def _daily_backups(folder: Path) -> list[Path]:
@@ -59,6 +69,9 @@ def daily_backup_is_due(folder: Path) -> bool:
 def back_up_daily(database: Database) -> None:
     """Makes today's automatic backup, and drops the oldest. No other kind is ever dropped."""
     folder = database.path.parent
+    for path in (folder / FOLDER).glob(".*.part*"):  # From a backup that was cut short.
+        if not path.name.startswith(f".{datetime.now():%Y-%m-%d}"):
+            path.unlink(missing_ok=True)
     newest = back_up(database, DAILY)
     older = [path for path in _daily_backups(folder) if path != newest]
     for path in older[: 1 - DAILY_KEPT]:
@@ -72,13 +85,29 @@ def restore(folder: Path, backup: Path) -> Path | None:
     store = folder / FILE_NAME
     with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?mode=ro", uri=True)) as source:
         _check(source, backup)
-        kept = _keep_current(folder) if store.exists() else None
-        # Through SQLite's own locks, so that an app that is open sees a whole store.
-        with closing(Database(folder)) as database:
-            try:
-                source.backup(database.connection)
-            except sqlite3.Error as error:
-                raise explained(store, error) from error
+        try:
+            return _overwrite(folder, source)
+        except Unreadable:
+            # Its files move aside as they are, but only once the new store is whole.
+            kept, staged = _new_name(folder, "unreadable", ".old"), folder / ".restored.sqlite"
+            with replacing(staged) as scratch:
+                _copy(source, backup, scratch, store)
+    for ending in ("", "-wal", "-shm"):
+        if (file := folder / f"{FILE_NAME}{ending}").exists():
+            file.rename(f"{kept}{ending}")
+    staged.replace(store)
+    return kept
+
+
+def _overwrite(folder: Path, source: sqlite3.Connection) -> Path | None:
+    """Through SQLite's own locks, so that an app that is open sees a whole store."""
+    existed = (folder / FILE_NAME).exists()
+    with closing(Database(folder)) as database:
+        kept = back_up(database, _REPLACED) if existed else None
+        try:
+            source.backup(database.connection)
+        except sqlite3.Error as error:
+            raise explained(database.path, error) from error
     return kept
 
 
@@ -93,16 +122,3 @@ def _check(source: sqlite3.Connection, backup: Path) -> None:
         raise StudyError(f"{backup}: not a whole studyapp backup; choose another")
     if version > migrations.VERSION:
         raise StudyError(f"{backup}: a newer studyapp made this backup; upgrade to restore it")
-
-
-def _keep_current(folder: Path) -> Path:
-    try:
-        with closing(Database(folder)) as database:
-            return back_up(database, _REPLACED)
-    except StudyError:
-        # It cannot be copied, so its files move aside as they are.
-        kept = _new_name(folder, "unreadable", ".old")
-        for ending in ("", "-wal", "-shm"):
-            if (file := folder / f"{FILE_NAME}{ending}").exists():
-                file.rename(f"{kept}{ending}")
-        return kept

@@ -14,7 +14,7 @@ FILE_NAME = "store.sqlite"
 _PATIENCE = 30  # Seconds to wait for another process's write, such as a large import.
 
 _DAMAGED = "the store is damaged; 'studyapp restore' brings back a backup and keeps this file"
-_UNWRITABLE = "the store cannot be written; check the permissions of this file and its folder"
+_UNWRITABLE = "the store cannot be written; make its folder and every file in it writable"
 _EXPLANATIONS = {
     sqlite3.SQLITE_BUSY: "another studyapp is writing; try again when it has finished",
     sqlite3.SQLITE_CANTOPEN: _UNWRITABLE,
@@ -26,12 +26,18 @@ _EXPLANATIONS = {
 }
 
 
+class Unreadable(StudyError):
+    """The fault is in the store itself, and not in the disk, its permissions or a lock."""
+
+
 def _code(error: sqlite3.Error) -> int:
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
 def explained(path: Path, error: sqlite3.Error) -> StudyError:
-    return StudyError(f"{path}: {_EXPLANATIONS.get(_code(error), error)}")
+    message = _EXPLANATIONS.get(_code(error))
+    kind = Unreadable if message in (None, _DAMAGED) else StudyError
+    return kind(f"{path}: {message or error}")
 
 
 class Database:
@@ -53,17 +59,17 @@ class Database:
     def _prepare(self) -> None:
         version = self.value("PRAGMA user_version")
         if version > migrations.VERSION:
-            raise StudyError(f"{self.path}: a newer studyapp wrote this store; upgrade to open it")
+            raise Unreadable(f"{self.path}: a newer studyapp wrote this store; upgrade to open it")
         # fullfsync makes macOS flush the drive's cache, as the others already do.
         for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
             self.rows(f"PRAGMA {pragma}")
+        self._use_wal()  # Every time, since a backup that is put in the store's place lacks it.
         if version == migrations.VERSION:
             return
         if version:
             from studyapp.store.backups import back_up
 
             back_up(self, f"before-v{migrations.VERSION}")
-        self._use_wal()
         with self.transaction():
             migrations.migrate(self.connection)
 

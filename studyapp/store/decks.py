@@ -74,6 +74,17 @@ def set_trust(database: Database, name: str, trust: str) -> None:
     database.rows("UPDATE decks SET trust = ? WHERE name = ?", [trust, name])
 
 
+def has_history(database: Database, name: str) -> bool:
+    sql = "SELECT 1 FROM cards WHERE deck = ? AND reviews LIMIT 1"
+    return bool(database.value(sql, [name]))
+
+
+def questions(database: Database, name: str) -> set[str]:
+    """Of every card that the deck has ever had."""
+    sql = "SELECT question FROM cards WHERE deck = ?"
+    return {question for (question,) in database.stream(sql, [name])}
+
+
 def file_stamps(database: Database, deck: str) -> dict[str, str]:
     return dict(database.rows("SELECT name, stamp FROM files WHERE deck = ?", [deck]))
 

@@ -36,10 +36,11 @@ class Receipt(NamedTuple):
     row: int
 
 
-def keyed_state(database: Database, card_id: str) -> tuple[int, State] | None:
-    rows = database.rows(
-        f"SELECT key, {STATE_COLUMNS} FROM cards WHERE id = ? AND present", [card_id]
-    )
+def keyed_state(
+    database: Database, card_id: str, *, or_absent: bool = False
+) -> tuple[int, State] | None:
+    sql = f"SELECT key, {STATE_COLUMNS} FROM cards WHERE id = ? AND (present OR ?)"
+    rows = database.rows(sql, [card_id, or_absent])
     return (rows[0][0], State._make(rows[0][1:])) if rows else None
 
 

@@ -32,6 +32,15 @@ def set_exam(database: Database, deck: str, exam: Exam | None) -> None:
     database.rows(sql, [*(exam or (None, None)), deck])
 
 
+def cards_in_play(database: Database, deck: str) -> list[int]:
+    """Numbers that change when cards join or leave the deck, or are suspended or brought back."""
+    sql = """
+        SELECT count(*), coalesce(sum(key), 0) FROM cards
+        WHERE deck = ? AND present AND NOT suspended
+    """
+    return list(database.rows(sql, [deck])[0])
+
+
 def memories(database: Database, deck: str, today: int) -> list[Any]:
     """Key, stability, difficulty and days since review of each card in play, in deck order."""
     sql = """

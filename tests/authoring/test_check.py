@@ -41,6 +41,8 @@ def check(run, make_deck):
         ("\n![plot](plot.png)\n", 4, "'plot.png' is missing"),
         ("$\\frobnicate{x}$\n", 3, "frobnicate"),
         ("$\\frac{a}{b$\n", 3, "do not balance"),
+        ("It is {{c1:hidden}}.\n", 3, "hides nothing"),
+        ("### Key points\n- Trees vote\n  - aslo: They vote\n", 5, "did you mean 'also:'"),
         ("##Next\n", 3, "put a space"),
         ("## No id\nB\n", 3, "--fix"),
         ("### Key points\n- Penguins migrate across the ice\n", 4, "model answer"),
@@ -54,7 +56,13 @@ def test_each_mistake_has_its_line_and_remedy(check, rest, line, said):
 
 def test_prose_and_code_are_not_taken_for_mistakes(check):
     text = "## Q {#q}\nFind: the mean of these\nNote: easy\n```\nSolvr: x\n##x\n```\n$5 or $10\n"
-    assert check({"a.md": text}) == []
+    text += "Bags: 100\n### Parts\n- Tree?\n  - no: stop\n\nNot `{c1::x}`.\n"
+    assert check({"a.md": "---\nsubtitle: x\n---\n" + text}) == []
+
+
+def test_questions_under_the_wrong_level_of_heading(check):
+    ((line, message),) = check({"a.md": "## Q {#q}\nA\n", "b.md": "\n### Why?\nBecause\n"})
+    assert (line, "no cards" in message) == (2, True)
 
 
 def test_a_misspelt_or_broken_setting(check):

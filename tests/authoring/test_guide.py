@@ -44,7 +44,8 @@ def test_the_guide_leads_to_a_deck_that_students_can_add_and_update(run, tmp_pat
     monkeypatch.setenv("STUDYAPP_HOME", str(tmp_path / "student"))
     assert not listed("add", (tmp_path / "statistics").as_uri())["trusted"]
     assert {card["kind"] for card in listed("cards", "statistics")} == set(KINDS)
-    run("trust", "statistics", "--own")
+    assert "leave out --own" in run("trust", "statistics", "--own").stderr
+    assert listed("trust", "statistics")["trusted"]
     run("rate", "statistics/why-average=good")
     assert not listed("update")[0]["updated"]
 
@@ -57,6 +58,45 @@ def test_the_guide_leads_to_a_deck_that_students_can_add_and_update(run, tmp_pat
     assert (updated["updated"], updated["trusted"]) == (True, False)
     first = listed("cards", "statistics")[0]
     assert (first["question"][:6], first["reviews"]) == ("How is", 1)
+
+
+def publish(folder, text, *options):
+    (folder / "a.md").write_text(text, "utf-8")
+    git("-C", folder, "commit", "-am", "Edit", *options)
+
+
+@pytest.fixture
+def clone(run, make_deck):
+    def clone(name):
+        folder = make_deck({"a.md": "## Q {#q}\nA\n"}, name)
+        for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+            git("-C", folder, *command)
+        return folder, Path(json.loads(run("add", folder.as_uri(), "--json").stdout)["path"])
+
+    return clone
+
+
+def test_update_follows_an_amended_commit_and_never_loses_local_work(run, clone):
+    source, copy = clone("course")
+    publish(source, "## Amended {#q}\nA\n", "--amend")
+    (copy / "a.md").write_text("## Mine {#q}\nA\n")
+    assert "your edits" in run("update").stderr
+    assert "Mine" in (copy / "a.md").read_text()
+    git("-C", copy, "checkout", "a.md")
+    assert run("update").returncode == 0
+    assert "Amended" in run("cards", "course").stdout
+    publish(copy, "## Committed {#q}\nA\n")
+    publish(source, "## Later {#q}\nA\n")
+    assert "commits of yours" in run("update").stderr
+    assert "Committed" in (copy / "a.md").read_text()
+
+
+def test_one_deck_that_cannot_be_updated_does_not_stop_the_next(run, clone):
+    gone, kept = clone("gone")[0], clone("kept")[0]
+    gone.rename("elsewhere")
+    publish(kept, "## Later {#q}\nA\n")
+    result = run("update")
+    assert (result.returncode, result.stdout) == (1, "Updated kept.\n")
 
 
 def test_a_failed_clone_leaves_nothing(run, tmp_path, home):

@@ -123,6 +123,17 @@ def test_help_version_and_completion(run):
     assert "_STUDYAPP_COMPLETE" in run("completion", "zsh").stdout
 
 
+def test_deck_names_complete(cards, run, monkeypatch):
+    monkeypatch.setenv("_STUDYAPP_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", "studyapp exam Co")
+    monkeypatch.setenv("COMP_CWORD", "2")
+    assert run().stdout == "plain,course\n"
+
+
+def test_trust_says_when_there_is_no_code(cards, run):
+    assert "no code" in run("trust", "course").stdout
+
+
 def test_a_pipe_that_closes_early_is_no_error():
     command = [sys.executable, "-m", "studyapp", "cards", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

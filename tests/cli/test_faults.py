@@ -1,6 +1,8 @@
 """Whatever happens to the store, the user is told and nothing is destroyed."""
 
+import errno
 import json
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -73,6 +75,40 @@ def test_a_restore_can_itself_be_undone(run, tmp_path):
     assert reviews() == 0
     run("restore", kept)
     assert reviews() == 1
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+def test_a_restore_on_a_full_disk_leaves_the_store_in_place(run, home, monkeypatch, damaged):
+    def refuse(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    run("backup")
+    run("rate", f"{CARD}=good")
+    store = home / "store.sqlite"
+    if damaged:
+        store.write_bytes(b"ruined" * 1000)
+    before = store.read_bytes()
+    monkeypatch.setattr(os, "fsync", refuse)
+    assert "No space" in run("restore").stderr
+    assert store.read_bytes() == before
+
+
+def test_a_backup_that_cannot_be_written_names_its_own_file(run, tmp_path):
+    assert "copy.sqlite: No such" in run("backup", tmp_path / "none" / "copy.sqlite").stderr
+
+
+def test_the_log_overwrites_only_a_table(run, home):
+    run("rate", f"{CARD}=good")
+    assert "already exists" in run("log", home / "store.sqlite").stderr
+    assert reviews() == 1
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="There are no named pipes.")
+def test_a_named_pipe_is_written_to_and_not_replaced(run, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        run("log", pipe)
+        assert b"card" in reader.read()
 
 
 def test_a_file_that_is_no_backup_restores_nothing(run, tmp_path):

@@ -41,6 +41,16 @@ def test_the_budget_replaces_the_daily_limits_and_survives_missed_days(
     assert build_queue(library, EVERYTHING, library.clock.now()).counts.new == 20
 
 
+def test_the_plan_follows_cards_that_are_suspended_and_brought_back(library, add_cards, pass_days):
+    add_cards(100)
+    exams.set_exam(library, "course", "2030-01-08", 20)
+    first = [f"course/{n}" for n in range(90)]
+    assert len(due_entries(library, EVERYTHING)) == 20
+    for kind, due in (("suspend", 10), ("unsuspend", 20)):
+        library.progress.mark(first, kind, library.clock.now())
+        assert len(due_entries(library, EVERYTHING)) == due
+
+
 def test_nothing_piles_up_after_the_exam(library, add_cards, pass_days):
     add_cards(90)
     exams.set_exam(library, "course", "2030-01-04", 30)
@@ -62,6 +72,9 @@ def test_the_app_is_served_at_once_while_the_plan_is_made(library, add_cards, pa
     library.plan_later = asked.append
     assert due_entries(library, EVERYTHING)
     assert asked == ["course"]
+    exams.keep_up(library, "course", library.clock.now())
+    library.progress.mark(["course/0"], "suspend", library.clock.now())
+    assert (len(due_entries(library, EVERYTHING)), len(asked)) == (35, 2)
 
 
 @pytest.mark.parametrize("days_left", [0, 1, 2, 16, 17, 400])

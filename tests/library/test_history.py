@@ -1,12 +1,15 @@
 """History follows a card through whatever is done to its deck."""
 
 import shutil
+import sys
 
 import pytest
 
 from studyapp.errors import StudyError
 from studyapp.library import indexing
+from studyapp.library.session import Session
 from studyapp.schedule.state import Rating
+from studyapp.store.selection import EVERYTHING
 
 OTHER = "## Other {#other}\nElse\n"
 
@@ -56,6 +59,42 @@ def test_when_the_author_adds_an_id(library, edit):
     state = rate(library, edit({"a.md": "## {{c1::x}} and {{c2::y}}\n"})["x and […]"])
     after = edit({"a.md": "## {{c1::x}} and {{c2::y}} {#both}\n"})["x and […]"]
     assert (after.card.id, after.state) == ("course/both:2", state)
+
+
+@pytest.mark.parametrize("edited", ["lowers {{c2::variance}}", "reduces {{c2::variance}}"])
+def test_through_a_typo_in_one_deletion_of_a_cloze(library, edit, edited):
+    first = edit({"a.md": "## {{c1::Bagging}} lowers {{c2::varience}}\n"})["[…] lowers varience"]
+    state = rate(library, first)
+    edit({"a.md": "## {{c1::Bagging}} " + edited})
+    assert library.entry(first.card.id).state == state
+
+
+@pytest.mark.parametrize("removed", [False, True])
+def test_through_renaming_the_folder(library, edit, run, tmp_path, make_deck, removed):
+    state = rate(library, edit({"a.md": OTHER})["Other"])
+    if removed:
+        run("remove", "course")
+    renamed = (tmp_path / "course").rename(tmp_path / "course-2031")
+    assert "Added stranger" in run("add", make_deck({"a.md": "## Q\nA\n"}, "stranger")).stdout
+    run("add", renamed)
+    assert library.decks.get("course").path == renamed
+    assert library.entry("course/other").state == state
+
+
+def test_a_card_deleted_while_on_screen_can_still_be_rated(library, edit):
+    edit({"a.md": "## Q {#q}\nA\n" + OTHER})
+    session = Session(library, EVERYTHING)
+    edit({"a.md": OTHER})
+    session.rate(Rating.EASY)
+    assert session.current.card.id == "course/other"
+    assert edit({"a.md": "## Q {#q}\nA\n"})["Q"].state.reviews == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name.")
+def test_a_file_name_that_is_not_text_is_reported(library, edit):
+    assert list(edit({"a.md": OTHER, "caf\udce9.md": "## Q\nA\n", "dir.md/x": ""})) == ["Other"]
+    (finding,) = library.decks.findings()
+    assert "rename it" in finding.message
 
 
 def test_cards_that_share_an_answer_keep_their_own_histories(library, edit):
