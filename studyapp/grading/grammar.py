@@ -144,8 +144,8 @@ def _compare(words: list[Term]) -> None:
         term.aside = True
     if graded:
         sign = [term for term in left if term.sense.graded or term.push][-1].sign
-        for term in left[: graded[0]]:
-            term.rank = sign
+        for term in left[: graded[-1]]:
+            term.rank = 0 if term.sense.concept in (AMOUNT, DEGREE, "<easy>") else sign
         for term in right:
             term.rank = -sign
 

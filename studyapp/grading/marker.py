@@ -14,6 +14,7 @@ from studyapp.grading.point_signs import overall_signs, point_signs
 from studyapp.grading.reading import read
 from studyapp.grading.reversal_signs import reversal_signs
 from studyapp.grading.rubric import Rubric, make_rubric
+from studyapp.grading.slips import lacks_names, slips
 from studyapp.grading.tokens import with_unicode_maths, without_html
 from studyapp.grading.verdict import Examination, decide
 from studyapp.text import clean
@@ -51,8 +52,17 @@ class Marker:
         statements = rubric.statements + self._background.near(said, card)
         found = Alignment(statements, rubric.question, said, self._background.commonness)
         points, reversals = point_signs(found, rubric), reversal_signs(found, rubric)
-        signs = points, reversals, overall_signs(found, points, reversals.direct)
-        return Examination(rubric, said, statements, *signs, padding.is_word_list(said, rubric))
+        return Examination(
+            rubric,
+            said,
+            statements,
+            points,
+            reversals,
+            overall_signs(found, points, reversals.direct),
+            slips(found),
+            padding.is_word_list(said, rubric),
+            rubric.is_derived and lacks_names(rubric.statements, rubric.question, said),
+        )
 
 
 def _all_missed(rubric: Rubric) -> Marks:

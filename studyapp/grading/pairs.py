@@ -45,9 +45,10 @@ def compare(terms: list[Term], ours: Columns, said: list[Term], theirs: Columns)
 
     opposed = np.where(same, np.outer(ours.sign, theirs.sign), np.outer(ours.turn, theirs.turn)) < 0
     # Between two comparisons the ranks decide: "A is more than B" is "B is less than A".
-    by_sign = np.outer(ours.compared, theirs.compared) == 0
-    opposed &= by_sign
     stances = (3 * ours.stance[:, None] + theirs.stance).astype(np.intp)
+    ranks = np.outer(ours.rank, theirs.rank)
+    by_sign = np.outer(ours.compared, theirs.compared) == 0
+    opposed &= by_sign | ((ranks != 0) & (stances == 3 * GRADED + GRADED))
     direction, denial, hint, kept = (table[stances] for table in _WHEN_OPPOSED)
     # Where a denial falls depends on word order, so two stretches that both deny do not conflict.
     both_deny = np.outer(ours.denying, theirs.denying)
@@ -56,10 +57,10 @@ def compare(terms: list[Term], ours: Columns, said: list[Term], theirs: Columns)
     denial = denial * (1 - both_deny)
     clash, doubled = _clashes(ours.leanings, theirs.leanings)
     clash *= by_sign
-    outranked = np.outer(ours.rank, theirs.rank) < 0
+    outranked = (ranks < 0) & ~opposed
 
     # Two reversals at once make a different statement, not a false one.
-    reversed_sign = alike * opposed * (1 - clash) * ~doubled
+    reversed_sign = alike * opposed * (1 - clash) * ~doubled * (ranks >= 0)
     conflicts = Conflicts(
         reversed_sign * direction,
         reversed_sign * denial,

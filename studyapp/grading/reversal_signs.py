@@ -14,7 +14,7 @@ from studyapp.grading.judges import measures
 from studyapp.grading.pairs import Conflicts
 from studyapp.grading.reading import PLAIN
 from studyapp.grading.rubric import Rubric
-from studyapp.grading.vectors import Floats, Mask
+from studyapp.grading.vectors import Floats
 
 _COUPLE_REACH = 7  # Terms.
 _SHARPNESS = 15  # How fast a statement's say falls as it is further from what was typed.
@@ -26,7 +26,6 @@ class ReversalSigns(NamedTuple):
     measures: Floats  # Laid out by `judges.measures`.
     direct: Floats  # The first few, which are the plainest signs of a conflict.
     statements: Indices  # The true statement that it goes against, or the false one that it makes.
-    miswritten: Mask  # It changes a number, a sign or a symbol in an otherwise true statement.
     strays: Floats  # How nearly it makes a false statement from another card, from 0 to 1.
 
 
@@ -42,7 +41,7 @@ def reversal_signs(found: Alignment, rubric: Rubric) -> ReversalSigns:
     sound = [sign for case in cases for sign in case.sound]
     table = measures(suspect, sound, views.setting()).T
     direct = table[:, : len(Conflicts._fields) + 2]
-    return ReversalSigns(table, direct, views.blame(rubric), views.miswritten(), views.strays())
+    return ReversalSigns(table, direct, views.blame(rubric), views.strays())
 
 
 class _Views:
@@ -200,17 +199,6 @@ class _Views:
         false, true = (best_of(made, rows) for rows in (self.deck_false, found.is_true))
         is_aside = best_of(made, self.true) < 0.5
         return (false * (false > true + 0.1) * is_aside)[self.place]
-
-    def miswritten(self) -> Mask:
-        found = self.found
-        conflicts, true = found.pairs.conflicts, self.true[found.statement_of]
-        unsaid = found.pairs.matches.max(axis=1, keepdims=True) < 0.9
-        unwritten = (best_of(found.pairs.matches, true) < 0.9) & ~found.repeated
-        is_symbol = ~found.theirs.vectors.any(axis=1)
-        changed = ((conflicts.value > 0) & unwritten) | ((conflicts.rank > 0) & is_symbol)
-        in_place = (self.local > 0.65)[:, self.place] & true[:, None]
-        miswritten: Mask = (changed & in_place & unsaid).any(axis=0)
-        return miswritten
 
 
 def _says(nearness: Floats) -> Floats:

@@ -11,6 +11,7 @@ from studyapp.display.markdown import plain
 from studyapp.grading.lexicon import Lexicon, stem
 from studyapp.grading.marks import Marks, PointMark, Status, Verdict
 from studyapp.grading.rubric import main_solver
+from studyapp.grading.terms import OPERATOR_WORDS
 from studyapp.grading.tokens import Token, is_symbol, tokenise
 from studyapp.grading.vectors import is_common
 from studyapp.quiz.numbers import Unreadable, read_number
@@ -21,6 +22,7 @@ _ARTICLES = ("the", "a", "an")
 _INEQUALITIES = {"<": "<", ">": ">", "<=": "≤", "≤": "≤", ">=": "≥", "≥": "≥", "!=": "≠", "≠": "≠"}
 _MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 _RANGE_OR_DATE = re.compile(r"\d\s*[-–]\s*\d+$|\d/\d+/\d")
+_WEAK_VOWEL = re.compile(r"(?<=\w{4})[aei](?=(?:nce|ble)s?$)")  # Often misspelt, as in -ance.
 _OUTCOMES: dict[Status, tuple[Verdict, float]] = {
     "hit": ("correct", 1.0),
     "unsure": ("unsure", 0.5),
@@ -53,9 +55,16 @@ def mark_short(card: Card, answer: str, lexicon: Lexicon) -> Marks:
     elif answer and not reference:
         status = "unsure"  # The reference is a picture or a sound.
     elif answer:
-        status = _by_value(reference, answer) or _by_pieces(reference, answer, card, lexicon)
+        values = (_in_figures(text, lexicon) for text in (reference, answer))
+        status = _by_value(*values) or _by_pieces(reference, answer, card, lexicon)
     solver = main_solver(card) if status == "backwards" else ""
     return Marks(*_OUTCOMES[status], (PointMark(card.answer, status, answer, False, solver),))
+
+
+def _in_figures(text: str, lexicon: Lexicon) -> str:
+    """A number such as "nine" or "half" in figures, and anything else as it is."""
+    quantity = lexicon.sense(text.casefold().rstrip(".")).quantity if len(text) < 20 else None
+    return f"{quantity.value:g}" if quantity else text
 
 
 def _by_value(reference: str, answer: str) -> Status | None:
@@ -111,7 +120,9 @@ def _by_pieces(reference: str, answer: str, card: Card, lexicon: Lexicon) -> Sta
     right, given = _pieces(reference), _pieces(answer)
     if not right or not given:
         return "missed"
-    if given in (right, _mirrored(right)):
+    if len(given) == 1 and [OPERATOR_WORDS.get(given[0])] == right:
+        return "hit"
+    if given in (right, _mirrored(right)) or (right[1:-1] == ["+"] and given == right[::-1]):
         return "hit"
     if given == [_MIRRORED.get(piece, piece) for piece in right]:
         return "backwards"
@@ -157,7 +168,7 @@ def _by_word(right: str, given: str, lexicon: Lexicon, in_sentence: bool) -> Sta
         # An ending may be the very thing asked for, unless it is only an English plural.
         is_plural = right.removesuffix("s") == given.removesuffix("s")
         return "hit" if in_sentence and is_plural else "unsure"
-    if _is_slip(right, given):
+    if _is_slip(right, given) or _WEAK_VOWEL.sub("", right) == _WEAK_VOWEL.sub("", given):
         return "hit"
     near = OSA.distance(right, given) <= len(right) // 5 and right.isascii()
     alike = lexicon.sense(right).concept == lexicon.sense(given).concept != ""

@@ -16,7 +16,7 @@ _GAPS = (
     | dict.fromkeys(("list", ","), LIST_GAP)
     | dict.fromkeys(("condition", ":", "(", ")"), 0.15)
 )
-_OPERATOR_WORDS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
+OPERATOR_WORDS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 _REFUSALS = [[verb, *end] for verb in ("don't", "doesn't") for end in ("", ",", ".")]
 _LONGEST_PHRASE = 6
 
@@ -167,7 +167,7 @@ def _is_formula_bracket(tokens: list[Token], index: int) -> bool:
 def _operation(tokens: list[Token], index: int, lexicon: Lexicon) -> Iterator[Term]:
     """The operator as a word, and as a link that holds its two operands in order."""
     token = tokens[index]
-    if word := _OPERATOR_WORDS.get(token.text):
+    if word := OPERATOR_WORDS.get(token.text):
         sense = lexicon.phrase(word.split())[1]._replace(graded=token.text in "+-")
         yield Term(word, sense, token.start, token.end)
     left, right = _operands(tokens, index)

@@ -10,7 +10,7 @@ from studyapp.grading.point_signs import PointSigns
 from studyapp.grading.reading import Reading
 from studyapp.grading.reversal_signs import ReversalSigns
 from studyapp.grading.rubric import Rubric, Statement
-from studyapp.grading.vectors import Floats
+from studyapp.grading.vectors import Floats, Mask
 
 
 class Limits(NamedTuple):
@@ -22,10 +22,10 @@ class Limits(NamedTuple):
     sound: float
 
 
-KEYED = Limits(hit=0.42, missed=0.2, backwards=0.52, sound=0.26)
+KEYED = Limits(hit=0.42, missed=0.2, backwards=0.52, sound=0.23)
 PLAIN = Limits(hit=0.56, missed=0.35, backwards=0.5, sound=0.45)
 _NEARLY_A_STRAY, _A_STRAY = 0.72, 0.9
-_MOST_WHEN_REVERSED = 0.4
+_MOST_WHEN_REVERSED, _MOST_WHEN_UNSURE = 0.4, 0.8
 _NO_MARKS_TO_FULL = 0.1, 0.75  # The worth judge seldom strays outside these.
 
 
@@ -36,7 +36,9 @@ class Examination(NamedTuple):
     points: PointSigns
     reversals: ReversalSigns
     overall: Floats
+    slips: Mask
     is_word_list: bool
+    lacks_names: bool
 
 
 def decide(found: Examination, judges: Judges) -> Marks:
@@ -62,10 +64,10 @@ def decide(found: Examination, judges: Judges) -> Marks:
     elif found.is_word_list:
         verdict, score = ("unsure" if score > 0.3 else "wrong"), score / 3
         marks = [m._replace(status="unsure") if m.status == "hit" else m for m in marks]
-    elif surety >= limits.hit and worst < limits.sound:
+    elif surety >= limits.hit and worst < limits.sound and not found.lacks_names:
         verdict = "correct"
     elif surety >= limits.missed:
-        verdict = "unsure"
+        verdict, score = "unsure", min(score, _MOST_WHEN_UNSURE)
     else:
         verdict = "partial" if any(mark.status == "hit" for mark in marks) else "wrong"
     if derived and verdict == "correct":
@@ -80,7 +82,7 @@ def _doubts(found: Examination, judges: Judges, limits: Limits) -> Floats:
     """For each term, the chance that it makes something false. Plain cases need no judge."""
     signs = found.reversals
     judge = judges.reversed_plain if found.rubric.is_derived else judges.reversed
-    suspect = signs.miswritten | (signs.strays >= _NEARLY_A_STRAY)
+    suspect = found.slips | (signs.strays >= _NEARLY_A_STRAY)
     at_least = np.where(signs.strays >= _A_STRAY, limits.backwards, suspect * limits.sound)
     return np.maximum(judge.chances(signs.measures), at_least)
 

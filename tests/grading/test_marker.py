@@ -109,6 +109,30 @@ def test_values_in_a_sentence_are_compared_as_values(right, wrong):
     assert marker.mark(card, sentence.format(wrong)).verdict != "correct"
 
 
+@pytest.mark.parametrize(
+    ("reference", "answer"),
+    [
+        (
+            "TCP is reliable and ordered, while UDP is fast and connectionless.",
+            "UDP is reliable and ordered, while TCP is fast and connectionless.",
+        ),
+        (
+            "Air scatters short wavelengths of light more than long ones.",
+            "Air scatters long wavelengths of light more than short ones.",
+        ),
+        ("Iron is a lot heavier than wood.", "Wood is a lot heavier than iron."),
+        (
+            "The play was written by Shakespeare in 1600.",
+            "The play was written by Marlowe in 1600.",
+        ),
+    ],
+)
+def test_swapped_roles_and_names_do_not_pass(reference, answer):
+    card = Card("", "", "", "recall", "What do you know?", reference)
+    assert Marker().mark(card, f"Well, {reference}").verdict == "correct"
+    assert Marker().mark(card, answer).verdict != "correct"
+
+
 def test_an_overlong_answer_is_refused(mark):
     with pytest.raises(StudyError, match="limit is 20,000"):
         mark("vessels", "x" * (MAX_ANSWER_CHARACTERS + 1))

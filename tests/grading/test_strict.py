@@ -28,6 +28,9 @@ def verdict(reference, answer):
         ("mitochondria", "mitochondira"),
         ("out-of-bag", "out of bag"),
         ("猫", "猫"),
+        ("9", "nine"),
+        ("k + 1", "1+k"),
+        ("resistance", "resistence"),
     ],
 )
 def test_the_same_thing_passes(reference, answer):
