@@ -91,7 +91,7 @@ def remove_command(deck: str, as_json: bool) -> None:
         print_json({"name": name})
     else:
         back = f"studyapp add {shlex.quote(name)}"
-        click.echo(f"Removed {name}. '{back}' brings it back with its history.")
+        click.echo(f"Removed {name}. To bring it back with its history: {back}")
 
 
 @click.command("trust")
@@ -145,4 +145,4 @@ def update_command(deck: str | None, as_json: bool) -> int:
 
 def _mention_trust(library: Library, deck: Deck) -> None:
     if not library.decks.is_trusted(deck):
-        click.echo(f"Its solvers stay off until you run 'studyapp trust {shlex.quote(deck.name)}'.")
+        click.echo(f"Its solvers stay off until you run: studyapp trust {shlex.quote(deck.name)}")

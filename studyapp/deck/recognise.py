@@ -1,5 +1,6 @@
 """Recognises a note that has no id, after an edit, by its question or its answer."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
@@ -20,20 +21,25 @@ class Likeness(NamedTuple):
 class _Cloze(Likeness):
     """An edit to one deletion changes the whole note, so its cards are evidence one by one."""
 
-    cards: Sequence[Card]
+    cards: Sequence[Likeness]
 
 
 def likeness(cards: Sequence[Card]) -> Likeness:
     """Of one note, from its cards."""
-    whole = cards[0].question, "\n".join(card.answer for card in cards)
+    each = [Likeness(_as_read(card.question), _as_read(card.answer)) for card in cards]
     if cards[0].kind != "cloze":
-        return Likeness(*whole)
-    cloze = _Cloze(*whole)
-    cloze.cards = cards
+        return each[0]
+    cloze = _Cloze(each[0].question, "\n".join(card.answer for card in each))
+    cloze.cards = each
     return cloze
 
 
-def _deletions(note: Likeness) -> Sequence[Card]:
+def _as_read(text: str) -> str:
+    """Without what an editor changes unseen: spacing, wrapping, and how accents are stored."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _deletions(note: Likeness) -> Sequence[Likeness]:
     return note.cards if isinstance(note, _Cloze) else ()
 
 

@@ -88,7 +88,7 @@ class Session:
         return step
 
     def reload(self) -> None:
-        """After decks or settings have changed. The current card stays if it still exists."""
+        """After decks or settings have changed. The current card stays if it is still in play."""
         self._built_for = None
         self._advance(self._key if self.current else None)
 
@@ -109,7 +109,8 @@ class Session:
             self._queue, self._built_for = self._build(), circumstances
         self.current, self._outcomes, self._shown_at = None, None, now.at
         while (key := wanted or self._queue.first(now.at, but_not=self._key)) is not None:
-            if found := cards.entries_by_key(database, [key]):
+            found = cards.entries_by_key(database, [key])
+            if found and not found[0].state.suspended:
                 self._key, self.current = key, found[0]
                 return
             self._queue.remove(key)

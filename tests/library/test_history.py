@@ -97,6 +97,11 @@ def test_a_file_name_that_is_not_text_is_reported(library, edit):
     assert "rename it" in finding.message
 
 
+def test_through_an_editor_that_respaces_and_decomposes(library, edit):
+    state = rate(library, edit({"a.md": "## Caf\xe9 ?\nOui,\nbien\n"})["Caf\xe9 ?"])
+    assert edit({"a.md": "## Cafe\u0301 ?\nOui, bien\n"})["Cafe\u0301 ?"].state == state
+
+
 def test_cards_that_share_an_answer_keep_their_own_histories(library, edit):
     before = edit({"a.md": "## Is baging parallel?\nYes\n## Does bosting overfit?\nYes\n"})
     after = edit({"a.md": "## Does boosting overfit?\nYes\n## Is bagging parallel?\nYes\n"})

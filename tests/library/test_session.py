@@ -149,3 +149,11 @@ def test_a_pinned_card_is_served_beyond_the_limits(library, add_cards):
     library.progress.mark(["course/29"], "pin", library.clock.now())
     assert due(library)[0] == "29"
     assert len(due(library)) == 21
+
+
+def test_a_card_suspended_elsewhere_leaves_the_screen_on_reload(library, add_cards):
+    add_cards(2)
+    session = Session(library, EVERYTHING)
+    library.progress.mark(["course/0"], "suspend", library.clock.now())
+    session.reload()
+    assert session.current.card.id == "course/1"
