@@ -11,7 +11,7 @@ from studyapp.ui.app import StudyApp
 
 class Learner:
     def __init__(self, pilot):
-        self.app, self.click = pilot.app, pilot.click
+        self.app, self._pilot = pilot.app, pilot
 
     @property
     def text(self):
@@ -26,7 +26,22 @@ class Learner:
             pytest.fail(f"it never happened:\n{self.text}")
 
     async def sees(self, text):
+        """Waits for the text to be on screen, and gives the whole screen."""
         await self.until(lambda: text in self.text)
+        return self.text
+
+    async def click(self, selector):
+        await self._pilot.click(selector)
+
+    async def click_on(self, text):
+        lines = (await self.sees(text)).splitlines()
+        y = next(y for y, line in enumerate(lines) if text in line)
+        await self._pilot.click(offset=(lines[y].index(text), y))
+
+    async def press_and_wait(self, *keys):
+        """Slower than `press`: each key is dealt with, and drawn, before the next."""
+        await self._pilot.press(*keys)
+        await self._pilot.pause()
 
     async def press(self, *keys):
         for key in keys:
@@ -41,7 +56,11 @@ class Learner:
 
 
 @asynccontextmanager
-async def opened(library, opening):
-    library.change_settings(auto_solve=False)
-    async with StudyApp(library, opening).run_test() as pilot:
+async def opened(library, opening, *, size=(80, 24), auto_solve=False):
+    library.change_settings(auto_solve=auto_solve)
+    async with StudyApp(library, opening).run_test(size=size) as pilot:
         yield Learner(pilot)
+
+
+def showing(library, make_screen, **options):
+    return opened(library, lambda app: app.push_screen(make_screen()), **options)

@@ -5,6 +5,15 @@ This needs neither Textual nor NumPy, so that a frame costs the interface a few 
 
 from studyapp.charts.draw import draw
 from studyapp.charts.palette import ANY_TERMINAL, DARK, LIGHT, PLAIN, Palette
-from studyapp.charts.verdicts import comparison
+from studyapp.charts.verdicts import comparison, comparison_phrases
 
-__all__ = ["ANY_TERMINAL", "DARK", "LIGHT", "PLAIN", "Palette", "comparison", "draw"]
+__all__ = [
+    "ANY_TERMINAL",
+    "DARK",
+    "LIGHT",
+    "PLAIN",
+    "Palette",
+    "comparison",
+    "comparison_phrases",
+    "draw",
+]

@@ -1,6 +1,7 @@
 """Draws `Bars`: grouped, stacked or, when rows are short, with the series side by side."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from math import floor, isfinite, nan
 from typing import NamedTuple
 
@@ -82,10 +83,11 @@ def draw_bars(canvas: Canvas, bars: Bars) -> None:
                     _draw_bar(canvas, left, y, axis, bar, full=spaced)
                 references = [values[index] for values in marks.values()]
                 middle = first + (thickness - 1) // 2
-                end = _draw_marks(canvas, left, middle, axis, references)
+                _draw_marks(canvas, left, middle, axis, references)
                 if labelled:
-                    end = max(end, left + floor(axis.place(bar.ends[1]) + 0.9))
-                    canvas.write(min(end, left + cells) + 1, middle, bar.label, palette.muted)
+                    used = (x + 1 for x in range(cells) if not canvas.is_free(left + x, middle))
+                    end = max([min(round(axis.place(0)), cells), *used])
+                    canvas.write(left + end + 1, middle, bar.label, palette.muted)
     if panels > 1:
         canvas.write(0, bottom, fit(one_line(bars.value_label), margin - 1), palette.muted)
 
@@ -107,35 +109,39 @@ def _groups(bars: Bars) -> list[list[_Bar]]:
 def _draw_bar(canvas: Canvas, left: int, y: int, axis: Scale, bar: _Bar, full: bool) -> None:
     """Bars on neighbouring rows are drawn less than `full` height, to keep them apart."""
     palette = canvas.palette
-    zero = round(axis.place(0))
-    ends = {True: 0.0, False: 0.0}  # How far the bar has got on each side of zero.
-    for series, value in bar.parts:
-        if not isfinite(value) or not value:
-            continue
-        start, ends[value > 0] = ends[value > 0], ends[value > 0] + value
-        first, last = sorted(
-            min(max(zero + axis.place(end) - axis.place(0), 0), axis.cells)
-            for end in (start, ends[value > 0])
-        )
-        colour = palette.colour(series)
-        glyph = texture(series) if palette.plain else "█"
-        smooth = full and glyph == "█" and value > 0 and series == bar.parts[-1][0]
-        stop = floor(last) if smooth else round(last)
-        for x in range(round(first), stop):
-            canvas.put(left + x, y, Cell("▇" if glyph == "█" and not full else glyph, colour))
-        eighths = floor(8 * (last - stop)) if smooth else 0
-        if stop == round(first) and value > 0:
-            eighths = max(eighths, 1)  # A sliver, at the least.
-        if eighths and round(first) <= stop < axis.cells and canvas.is_free(left + stop, y):
-            canvas.put(left + stop, y, Cell(_EIGHTHS[eighths], colour))
+    for side in (1, -1):
+        parts = [part for part in bar.parts if isfinite(part[1]) and part[1] * side > 0]
+        zero = min(max(round(axis.place(0)), 0), axis.cells)
+        lengths = [abs(axis.place(value) - axis.place(0)) for _, value in parts]
+        edges = _edges(lengths, axis.cells - zero if side > 0 else zero)
+        for (series, _), (start, end) in zip(parts, pairwise(edges), strict=True):
+            colour = palette.colour(series)
+            glyph = texture(series) if palette.plain else "█"
+            smooth = full and glyph == "█" and side > 0
+            stop = floor(end) if smooth else round(end)
+            for step in range(round(start), stop):
+                x = left + zero + (step if side > 0 else -step - 1)
+                canvas.put(x, y, Cell("▇" if glyph == "█" and not full else glyph, colour))
+            eighths = floor(8 * (end - stop)) if smooth else 0
+            if stop == start and side > 0:
+                eighths = max(eighths, 1)  # A sliver, at the least.
+            if eighths and zero + stop < axis.cells:
+                canvas.put(left + zero + stop, y, Cell(_EIGHTHS[eighths], colour))
 
 
-def _draw_marks(canvas: Canvas, left: int, y: int, axis: Scale, values: list[float]) -> int:
-    """Gives the column after the last of them."""
-    end = left
+def _edges(lengths: list[float], room: int) -> list[float]:
+    """Where the parts of a bar meet. Each part of a stack gets whole cells, and at least one."""
+    if len(lengths) == 1:
+        return [0, min(lengths[0], room)]
+    edges: list[float] = [0]
+    for index, end in enumerate(accumulate(lengths), 1):
+        latest = max(room - (len(lengths) - index), 0)
+        edges.append(min(max(round(end), edges[-1] + 1), latest))
+    return edges
+
+
+def _draw_marks(canvas: Canvas, left: int, y: int, axis: Scale, values: list[float]) -> None:
     for index, value in enumerate(values):
         if isfinite(value):
             x = left + min(floor(axis.place(value)), axis.cells - 1)
             canvas.overlay(x, y, _MARKS[index % len(_MARKS)])
-            end = max(end, x + 1)
-    return end

@@ -50,7 +50,7 @@ class Canvas:
         self.width, self.height, self.palette = width, height, palette
         self._glyphs: dict[tuple[int, int], Cell] = {}
         self._dots: dict[tuple[int, int], tuple[int, Colour, int]] = {}
-        self._tints: dict[tuple[int, int], str] = {}
+        self._tints: dict[tuple[int, int], list[str]] = {}
 
     def put(self, x: int, y: int, cell: Cell) -> None:
         self._glyphs[x, y] = cell
@@ -74,6 +74,10 @@ class Canvas:
             x += width
         return x
 
+    def rank(self, x: int, y: int) -> int | None:
+        """Of the dots in a cell, if it has any."""
+        return self._dots[x, y][2] if (x, y) in self._dots else None
+
     def dot(self, x: int, y: int, colour: Colour, rank: int) -> None:
         """One of a cell's 2 × 4 dots. A cell has one colour, so it keeps only its highest rank."""
         place = (x >> 1, y >> 2)
@@ -84,11 +88,13 @@ class Canvas:
 
     def tint(self, x: int, half_row: int, colour: Colour, strength: float, texture: str) -> None:
         """Washes half a cell with a colour or, where there is none, fills it with a texture."""
-        if colour is None:
-            self._tints[x, half_row] = texture
-        else:
-            under = self._tints.get((x, half_row), self.palette.paper)
-            self._tints[x, half_row] = mix(under, colour, strength)
+        tint = mix(self.palette.paper, colour, strength) if colour else texture
+        self._tints.setdefault((x, half_row), []).append(tint)
+
+    def _tint_at(self, x: int, half_row: int) -> str | None:
+        """Tints that overlap take turns, in stripes: a blend would be in no legend."""
+        tints = self._tints.get((x, half_row))
+        return tints[x % len(tints)] if tints else None
 
     def to_text(self) -> Text:
         places = {*self._glyphs, *self._dots, *[(x, y >> 1) for x, y in self._tints]}
@@ -114,18 +120,23 @@ class Canvas:
         cell = self._glyphs.get((x, y))
         if cell is None and (dots := self._dots.get((x, y))):
             cell = Cell(chr(_BRAILLE + dots[0]), dots[1])
-        top, bottom = self._tints.get((x, 2 * y)), self._tints.get((x, 2 * y + 1))
+        top, bottom = self._tint_at(x, 2 * y), self._tint_at(x, 2 * y + 1)
         if top is None and bottom is None:
             return cell or _BLANK
         if self.palette.plain:
-            return cell or Cell(top or bottom or " ")
+            return cell or Cell(_textured(top or " ", bottom or " "))
         if cell:
-            paper = self.palette.paper
-            behind = mix(top or paper, bottom or paper, 0.5)
-            return Cell(cell.glyph, cell.colour or self.palette.ink, behind, cell.bold)
+            return Cell(cell.glyph, cell.colour or self.palette.ink, top or bottom, cell.bold)
         if top == bottom:
             return Cell(" ", None, top)
         return Cell("▀", top, bottom) if top else Cell("▄", bottom)
+
+
+def _textured(top: str, bottom: str) -> str:
+    """One glyph for two halves. Only a solid texture can be cut in two."""
+    if top != bottom and "█" in (top, bottom):
+        return "▀" if top == "█" else "▄"
+    return bottom if top in " ·" and bottom != " " else top
 
 
 @lru_cache(maxsize=1024)

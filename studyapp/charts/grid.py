@@ -1,7 +1,8 @@
 """Draws a `Grid`: tiles where there is room, or else half cells."""
 
 from collections.abc import Callable
-from math import isfinite
+from itertools import pairwise
+from math import ceil, isfinite
 
 from rich.cells import cell_len
 
@@ -13,7 +14,7 @@ from studyapp.charts.scales import Scale, extent, scale
 from studyapp.lab.pictures import Grid
 
 _SHADES = "·░▒▓█"
-_KINDS = "·▒█/#░"
+_KINDS = "·█▒/#░"
 _LARGEST_TILE = (10, 4)
 
 _Paint = Callable[[float], Cell]
@@ -24,22 +25,26 @@ def draw_grid(canvas: Canvas, grid: Grid) -> None:
     count = min(map(len, values))
     paint, keys = (_by_kind if grid.legend else _by_amount)(grid, canvas.palette)
     top = draw_heading(canvas, grid.title, grid.y_label, keys)
-    names = [one_line(name) for name in grid.row_names] or [
-        str(number + 1) for number in range(len(values))
-    ]
+    rows = canvas.height - top - x_axis_rows(canvas)
+    if not count or rows < 1:
+        return
+    # Short of a line each, rows get half a line each, so that they are still all as tall.
+    lines = len(values) if len(values) <= rows else min(ceil(len(values) / 2), rows)
+    halves = 2 * lines if len(values) <= rows else min(len(values), 2 * rows)
+    names = _line_names(grid, len(values), lines, halves)
     left = min(max(map(cell_len, names)), canvas.width // 3) + 1
-    room, rows = canvas.width - left, canvas.height - top - x_axis_rows(canvas)
-    if not count or room < 1 or rows < 1:
+    if (room := canvas.width - left) < 1:
         return
     across = min(room // count, _LARGEST_TILE[0])
     down = min(rows // len(values), _LARGEST_TILE[1], max((across + 1) // 2, 2))
-    width, height = across * count or room, down * len(values) or rows
+    pitch = max(down, 1)
+    width, height = across * count or room, pitch * lines
 
     if across and down:
         _draw_tiles(canvas, (left, top), (across, down), values, paint, not grid.legend)
     else:
-        for half in range(2 * height):
-            row = values[half * len(values) // (2 * height)]
+        for half in range(pitch * halves):
+            row = values[half // pitch * len(values) // halves]
             for x in range(width):
                 if isfinite(value := row[x * count // width]):
                     cell = paint(value)
@@ -47,13 +52,20 @@ def draw_grid(canvas: Canvas, grid: Grid) -> None:
 
     for y in range(height):
         canvas.put(left - 1, top + y, Cell("│", canvas.palette.faint))
-        index = y * len(values) // height
-        if index < len(names) and (not down or y % down == (down - 1) // 2):
-            name = fit(names[index], left - 1)
-            canvas.write(left - 1 - cell_len(name), top + y, name, canvas.palette.muted)
+    for line, name in enumerate(fit(name, left - 1) for name in names):
+        y = top + line * pitch + (pitch - 1) // 2
+        canvas.write(left - 1 - cell_len(name), y, name, canvas.palette.muted)
     ticks = scale(1, count, width, 5, False, whole=True).ticks if count > 1 else ((1.0, "1"),)
     axis = Scale(0.5, count + 0.5, width, False, ticks)
     draw_x_axis(canvas, left, top + height, axis, grid.x_label)
+
+
+def _line_names(grid: Grid, rows: int, lines: int, halves: int) -> list[str]:
+    """A line that holds several rows is named after the first and the last, as in "3–4"."""
+    names = [one_line(name) for name in grid.row_names] or [str(n + 1) for n in range(rows)]
+    starts = [min(2 * line * rows // halves, rows) for line in range(lines + 1)]
+    held = (names[start:end] for start, end in pairwise(starts))
+    return ["–".join(each[:1] + each[1:][-1:]) for each in held]
 
 
 def _draw_tiles(

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import groupby
 from math import isfinite
 
 from studyapp.charts.area import Area, Wash
@@ -10,17 +11,21 @@ from studyapp.charts.canvas import Cell, one_line
 from studyapp.charts.numbers import finite, float_rows, floats
 from studyapp.charts.palette import marker
 from studyapp.charts.scales import extent
-from studyapp.charts.series import Look, point_size, region_wash, wash
+from studyapp.charts.series import Look, is_dashed, point_size, region_wash, wash
 from studyapp.lab.pictures import Band, Histogram, Layer, Line, Regions, Rule, Scatter
 
 _FAINT, _DASH, _POINT, _SOLID, _TOP = range(5)  # Which dots win a cell.
-_MARKER_GAP = 12  # Columns between the markers on a line.
+_LETTER_GAP = 14  # Columns between the letters on a line.
+_THINNEST_BAND = 0.05  # Rows.
 
 
 def draw_layers(area: Area, layers: Sequence[Layer], styles: Sequence[Look], bins: Bins) -> None:
     alone = sum(isinstance(layer, Histogram) for layer in layers) == 1
     scatters = []
-    for layer, look in zip(layers, styles, strict=True):
+    # Dashes go last, since they make room for themselves on a line that is already there.
+    for layer, look in sorted(
+        zip(layers, styles, strict=True), key=lambda pair: is_dashed(pair[0])
+    ):
         match layer:
             case Line():
                 _line(area, layer, look)
@@ -53,25 +58,42 @@ def _line(area: Area, line: Line, look: Look) -> None:
             _stroke(area, dots, look)
 
 
+def _thick_dot(area: Area, x: int, y: int, look: Look, rank: int) -> None:
+    area.canvas.dot(x, y, look.colour, rank)
+    area.canvas.dot(x, max(y - 1, 4 * area.top), look.colour, rank)
+
+
 def _stroke(area: Area, dots: list[tuple[int, int]], look: Look) -> None:
-    """A line two dots thick, with its marker here and there."""
+    """A line two dots thick, with its letter here and there."""
     for x, y in dots:
-        area.canvas.dot(x, y, look.colour, _SOLID)
-        area.canvas.dot(x, max(y - 1, 4 * area.top), look.colour, _SOLID)
-    if look.shape is not None and dots:
-        rows = {x >> 1: y >> 2 for x, y in dots}
+        _thick_dot(area, x, y, look, _SOLID)
+    if look.shape is None:
+        return
+    # A letter fills its cell, so it goes where the line passes nearest the middle of one.
+    stretches: dict[int, list[tuple[float, int, int, int]]] = {}
+    for x, y in dots:
         # Staggered, so that lines which coincide each show their own.
-        columns = [x for x in rows if (x - area.left - 3 - 5 * look.shape) % _MARKER_GAP == 0]
-        for x in columns or list(rows)[-1:]:
-            area.canvas.put(x, rows[x], Cell(marker(look.shape), look.colour))
+        stretch, along = divmod((x >> 1) - area.left - 3 - 4 * look.shape, _LETTER_GAP)
+        if along < 4 or len(dots) < 2 * _LETTER_GAP:
+            stretches.setdefault(stretch, []).append((abs(y % 4 - 1.9), along, x >> 1, y >> 2))
+    for *_, x, y in map(min, stretches.values()):
+        area.canvas.put(x, y, Cell(look.letter, look.colour))
 
 
 def _dashes(area: Area, dots: list[tuple[int, int]], look: Look) -> None:
-    dashes = look.dashes
-    for index, (x, y) in enumerate(dots):
-        if dashes[index % len(dashes)] == "1":
-            # Theory shows through here and there, even where a measured line lies right on it.
-            area.canvas.dot(x, y, look.colour, _DASH if ((x >> 1) + (y >> 2)) % 3 else _TOP)
+    """A cell has one colour, so along a solid line the two take turns, two cells each."""
+    canvas, dashes, shared = area.canvas, look.dashes, 0
+    for cell, run in groupby(enumerate(dots), lambda dot: (dot[1][0] >> 1, dot[1][1] >> 2)):
+        on_line = canvas.rank(*cell) == _SOLID
+        shared += on_line
+        for index, (x, y) in run:
+            if not on_line:
+                if dashes[index % len(dashes)] == "1":
+                    canvas.dot(x, y, look.colour, _DASH)
+            elif shared % 4 >= 2 and not canvas.palette.plain:
+                _thick_dot(area, x, y, look, _TOP)
+            elif shared % 4 >= 2 and x % 2:
+                canvas.dot(x, y, look.colour, _TOP)
 
 
 def _rule(area: Area, rule: Rule, look: Look) -> None:
@@ -93,7 +115,8 @@ def _band(area: Area, band: Band, fill: Wash) -> None:
         before, after = points[max(index - 1, 0)], points[min(index, len(points) - 1)]
         share = (column + 0.5 - before[0]) / (after[0] - before[0]) if after[0] > before[0] else 0
         low, high = sorted(a + (b - a) * share for a, b in zip(before[1:], after[1:], strict=True))
-        area.fill(column, low, high, fill)
+        if high - low >= _THINNEST_BAND:
+            area.fill(column, low, high, fill)
 
 
 def _histogram(area: Area, bins: Bins, counts: list[int], fill: Wash) -> None:

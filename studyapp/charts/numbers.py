@@ -10,7 +10,7 @@ _LARGEST = 1e100
 
 def floats(values: Any) -> list[float]:
     """One row of numbers, with NaN for any that is missing or infinite."""
-    return [float(v) if v is not None and abs(v) < _LARGEST else nan for v in values]
+    return [float(v) if v is not None and abs(float(v)) < _LARGEST else nan for v in values]
 
 
 def float_rows(values: Any) -> list[list[float]]:

@@ -8,7 +8,7 @@ Colour = str | None  # "#rrggbb", or None for the colour of ordinary text.
 # For each series, a small, a middling and a large point.
 _MARKERS = ("·•●", "▵▴▲", "▫▪■", "⋄◇◆", "▿▾▼", "˟×✕")
 _SOLID_TEXTURES = "█░▓▒#/"
-_LIGHT_TEXTURES = "░▒/\\:-"
+_LIGHT_TEXTURES = "░/▒\\:-"
 
 
 class Palette(NamedTuple):

@@ -30,6 +30,8 @@ def draw_plot(canvas: Canvas, plot: Plot) -> None:
     y_range = plot.y_range or (regions.y_range if regions else None)
 
     low, high = extent(finite(floats(y_range)) if y_range else ys, plot.log_y)
+    if histograms and not y_range and rows > 3:
+        high += (high - low) / (rows - 2)  # An empty row keeps the tallest bar off the legend.
     gap = 1 if rows < 5 else 2 if rows < 14 else 3 if rows < 24 else 4
     if plot.log_y or regions:
         y = scale(low, high, rows, gap, plot.log_y)

@@ -11,16 +11,22 @@ from studyapp.charts.palette import Colour, Palette, marker, mix, texture
 from studyapp.lab.pictures import Band, Histogram, Layer, Line, Regions, Rule, Scatter
 
 _DASHES = ("111100", "100", "1111111100", "11100100")  # Which dots along a line are drawn.
+_SAFE_COLOURS = 2  # So many lines are told apart by colour alone, even with colour blindness.
 _FEW_POINTS = 40  # With more than this, a scatter's markers are smaller.
 
 
 class Look(NamedTuple):
     colour: Colour
-    shape: int | None = None  # Which marker, dashes or texture; None where none is needed.
+    shape: int | None = None  # Which marker, letter, dashes or texture; None where none is needed.
 
     @property
     def dashes(self) -> str:
         return _DASHES[(self.shape or 0) % len(_DASHES)]
+
+    @property
+    def letter(self) -> str:
+        """What names a line. A shape would pass for a data point."""
+        return chr(ord("a") + (self.shape or 0) % 26)
 
 
 def is_dashed(layer: Layer) -> bool:
@@ -35,8 +41,9 @@ def looks(layers: Sequence[Layer], palette: Palette) -> list[Look]:
     dashed = _labels([layer for layer in series if is_dashed(layer)])
     solid = [layer for layer in series if not is_dashed(layer)]
     scatters = [layer for layer in solid if isinstance(layer, Scatter)]
-    lines = [layer for layer in solid if isinstance(layer, Line) and layer.style == "solid"]
-    marked = _labels([*scatters, *lines])
+    lines = _labels([each for each in solid if isinstance(each, Line) and each.style == "solid"])
+    lettered = len(lines) > (1 if palette.plain or regions else _SAFE_COLOURS)
+    marked = _labels(scatters)
     filled = _labels([layer for layer in solid if isinstance(layer, Band | Histogram)])
     coloured = _labels(solid)
     if regions:
@@ -61,7 +68,7 @@ def looks(layers: Sequence[Layer], palette: Palette) -> list[Look]:
             return Look(colour, None if cloud else marked.index(layer.label))
         if isinstance(layer, Line) and layer.style == "faint":
             return Look(mix(palette.paper, colour, 0.7) if colour else palette.faint)
-        return Look(colour, marked.index(layer.label) if len(lines) > 1 else None)
+        return Look(colour, lines.index(layer.label) if lettered else None)
 
     return [look(layer) for layer in layers]
 
@@ -76,7 +83,7 @@ def _is_dense(layer: Scatter) -> bool:
 
 def wash(layer: Band | Histogram, look: Look, alone: bool) -> Wash:
     if isinstance(layer, Histogram):
-        return Wash(look.colour, 0.8 if alone else 0.55, texture(look.shape or 0, light=not alone))
+        return Wash(look.colour, 0.8 if alone else 0.65, texture(look.shape or 0, light=not alone))
     return Wash(look.colour, 0.35, texture(look.shape or 0, light=True))
 
 
@@ -115,7 +122,7 @@ def _sample(layer: Layer, look: Look) -> str:
         return "⠡⠂" if look.shape is None else marker(look.shape, point_size(layer))
     if isinstance(layer, Line) and layer.style == "faint":
         return "⠢⠔"
-    return "⠶⠶" if look.shape is None else f"⠶{marker(look.shape)}"
+    return "⠶⠶" if look.shape is None else f"⠶{look.letter}⠶"
 
 
 def _dash_sample(dashes: str) -> str:

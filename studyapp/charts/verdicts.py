@@ -6,6 +6,11 @@ from studyapp.lab.events import Verdict
 
 def comparison(verdict: Verdict, measure: str = "") -> str:
     """As in "missed share = 0.366, expected 0.368 ± 0.01"."""
+    return " ".join(comparison_phrases(verdict, measure))
+
+
+def comparison_phrases(verdict: Verdict, measure: str) -> list[str]:
+    """The comparison, cut where a line may break."""
     measured, expected = verdict.measured, verdict.expected
     # Enough digits that a narrow miss, or a narrow pass of a bound, does not look like a tie.
     apart = (
@@ -17,5 +22,6 @@ def comparison(verdict: Verdict, measure: str = "") -> str:
         target = f"{verdict.relation} {target}"
     elif verdict.tolerance:
         target += f" ± {figure(verdict.tolerance, 2)}"
-    name = f"{measure} =" if measure else "measured"
-    return f"{name} {figure(measured, digits)}, expected {target}"
+    value = figure(measured, digits)
+    found = [measure, f"= {value},"] if measure else [f"measured {value},"]
+    return [*found, f"expected {target}"]

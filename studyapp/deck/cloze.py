@@ -11,6 +11,7 @@ MAX_DELETIONS = 500
 
 _OPENER = re.compile(r"\{\{[cC](\d{1,4})::")
 _TOKEN = re.compile(rf"{_OPENER.pattern}|\\[{{}}]|[{{}}]")
+_Edit = tuple[int, int, str]  # What to put between two places.
 
 
 class ClozeError(ValueError):
@@ -70,13 +71,13 @@ def faces(text: str) -> dict[int, tuple[str, str]]:
     maths_edges = [e for span in spans(text) if span.kind != "code" for e in (span.start, span.end)]
 
     def shown(start: int, end: int, hidden: int | None) -> tuple[str, list[str]]:
-        edits: list[tuple[int, int, str]] = []
+        edits: list[_Edit] = []
         answers, blanked_to = [], 0
         for each in found:
             if not max(start, blanked_to) <= each.start < end:
                 continue
             if each.number != hidden:
-                edits += [(each.start, each.text_start, ""), (each.text_end, each.end, "")]
+                edits += _unwrapping(each)
                 continue
             answer = shown(each.text_start, each.text_end, None)[0].strip()
             in_maths = bisect_right(maths_edges, each.start) % 2
@@ -84,14 +85,28 @@ def faces(text: str) -> dict[int, tuple[str, str]]:
             blank = f"[{each.hint}]" if each.hint else BLANK
             edits.append((each.start, each.end, rf"\text{{{blank}}}" if in_maths else blank))
             blanked_to = each.end
-        pieces = []
-        for edit_start, edit_end, replacement in sorted(edits):
-            pieces += [text[start:edit_start], replacement]
-            start = edit_end
-        return "".join(pieces) + text[start:end], answers
+        return _edited(text, start, end, edits), answers
 
     result = {}
     for number in sorted({each.number for each in found}):
         question, answers = shown(0, len(text), number)
         result[number] = question, ", ".join(answers)
     return result
+
+
+def filled(text: str) -> str:
+    """The text as it reads with nothing hidden."""
+    edits = [edit for each in deletions(text) for edit in _unwrapping(each)]
+    return _edited(text, 0, len(text), edits)
+
+
+def _unwrapping(deletion: Deletion) -> list[_Edit]:
+    return [(deletion.start, deletion.text_start, ""), (deletion.text_end, deletion.end, "")]
+
+
+def _edited(text: str, start: int, end: int, edits: list[_Edit]) -> str:
+    pieces = []
+    for edit_start, edit_end, replacement in sorted(edits):
+        pieces += [text[start:edit_start], replacement]
+        start = edit_end
+    return "".join(pieces) + text[start:end]

@@ -28,6 +28,7 @@ class StudyApp(App[None]):
     TITLE = "studyapp"
     ENABLE_COMMAND_PALETTE = False
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (22, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,f1", "help", "Help"),
         Binding("ctrl+t", "switch_theme", "Switch between light and dark", show=False),
@@ -38,6 +39,9 @@ class StudyApp(App[None]):
         scrollbar-size-vertical: 1; scrollbar-size-horizontal: 1;
         scrollbar-background: $background; scrollbar-color: $border-blurred;
     }
+    /* Clear of the ratings, and of the lab's question. */
+    ToastRack { margin-bottom: 4; }
+    Toast { padding: 0 1; width: auto; max-width: 75%; }
     .panel {
         border: round $border-blurred; padding: 0 1; background: $background;
         border-title-color: $text-primary; border-title-style: bold;
@@ -47,6 +51,7 @@ class StudyApp(App[None]):
 
     def __init__(self, library: Library, opening: Callable[[StudyApp], object]) -> None:
         super().__init__()
+        self.animation_level = "none"
         self.library = library
         self.failure: StudyError | None = None
         self._opening = opening
@@ -103,9 +108,14 @@ class StudyApp(App[None]):
         markup: bool = False,
     ) -> None:
         """As Textual's, but the message is plain text: it often quotes a deck."""
-        super().notify(
-            clean(message), title=clean(title), severity=severity, timeout=timeout, markup=markup
-        )
+        message, title = clean(message), clean(title)
+        if all(shown.message != message for shown in self._notifications):
+            super().notify(message, title=title, severity=severity, timeout=timeout, markup=markup)
+
+    def get_key_display(self, binding: Binding) -> str:
+        """Keys are spelt out, as they are in hints and in the manual."""
+        spelt = binding.key == "enter" or binding.key.startswith("ctrl+")
+        return binding.key if spelt else super().get_key_display(binding)
 
     def apply_theme(self) -> None:
         self.theme = THEMES[self.library.settings.theme].name

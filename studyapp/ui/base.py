@@ -9,12 +9,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, cast
 
+from textual import on
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.dom import DOMNode
-from textual.events import Click
-from textual.screen import Screen
+from textual.events import Click, Resize
+from textual.screen import ModalScreen, Screen
 from textual.style import Style
 from textual.widget import Widget
 
@@ -28,6 +31,7 @@ _Result = TypeVar("_Result")
 
 # Seconds to put off work that the first paint does not need; `call_after_refresh` runs too soon.
 AFTER_PAINT = 0.1
+_TWO_PANELS = 76  # Columns needed for two to sit side by side.
 
 
 def app_of(node: DOMNode) -> StudyApp:
@@ -45,7 +49,63 @@ def reporting(node: DOMNode) -> Iterator[None]:
 
 
 class Page(Screen[_Result], Generic[_Result]):
-    """A full screen. Its classes include `-narrow` or, from 110 columns, `-wide`."""
+    """A full screen, whose classes tell its size.
+
+    It is `-narrow` or, from 110 columns, `-wide`; `-cramped` too below 76; `-short` below 22 rows.
+    """
+
+    @on(Resize)
+    def _note_width(self, event: Resize) -> None:
+        self.set_class(event.size.width < _TWO_PANELS, "-cramped")
+
+
+class Dialog(ModalScreen[_Result], Generic[_Result]):
+    """A box over a screen, whose keys it shuts out."""
+
+    DEFAULT_CSS = "Dialog { align: center middle; background: $background 70%; }"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q,ctrl+c", "app.quit", show=False)]
+
+
+class KeyButtons(Widget):
+    """Its text presses a key when clicked, where that has been through `pressing`."""
+
+    ALLOW_SELECT = False
+
+    def on_click(self, event: Click) -> None:
+        if key := event.style.meta.get("key"):
+            self.app.simulate_key(key)
+
+
+def pressing(key: str, label: Content) -> Content:
+    return label.stylize(Style.from_meta({"key": key}))
+
+
+class Reader(VerticalScroll):
+    """A panel that says on its border when there is more to scroll to."""
+
+    def __init__(self, *, id: str | None = None, can_focus: bool = True) -> None:
+        super().__init__(id=id, classes="panel", can_focus=can_focus)
+        self._footnote = ""
+
+    def set_footnote(self, text: str) -> None:
+        self._footnote = text
+        self._label_border()
+
+    def on_mount(self) -> None:
+        for name in ("scroll_y", "virtual_size"):
+            self.watch(self, name, self._label_later, init=False)
+
+    def on_resize(self) -> None:
+        self._label_later()
+
+    def _label_later(self) -> None:
+        self.call_after_refresh(self._label_border)
+
+    def _label_border(self) -> None:
+        more = Content.styled("↓ more", "bold $text-accent")
+        hidden = round(self.scroll_y) < self.max_scroll_y
+        parts = [Content(self._footnote), more if hidden else Content()]
+        self.border_subtitle = Content(" · ").join(filter(None, parts))
 
 
 class TitleBar(Widget):
@@ -69,7 +129,7 @@ class TitleBar(Widget):
         return Content.assemble(trail.truncate(room, ellipsis=True, pad=True), " ", self._status)
 
 
-class KeyBar(Widget):
+class KeyBar(KeyButtons):
     """The keys that work now; each can be clicked. It loads far faster than Textual's footer."""
 
     DEFAULT_CSS = """
@@ -83,20 +143,20 @@ class KeyBar(Widget):
 
     def render(self) -> Content:
         keys: dict[str, Content] = {}
+        ways_out = []
         for _, binding, enabled, _ in self.screen.active_bindings.values():
-            if binding.show and enabled and binding.action not in keys:
-                click = Style.from_meta({"key": binding.key})
+            action = binding.action.removeprefix("screen.")
+            if binding.show and enabled and action not in keys:
                 key = self.app.get_key_display(binding)
                 label = Content.assemble((key, "bold $text-accent"), f" {binding.description}")
-                keys[binding.action] = label.stylize(click)
+                keys[action] = pressing(binding.key, label)
+                if binding.key in ("escape", "q"):
+                    ways_out.append(action)
         last = keys.pop("help", Content())
         room = max(self.size.width - last.cell_length, 0)
-        shown = list(keys.values())
+        way_out = [keys.pop(action) for action in ways_out]
+        shown = [*keys.values(), *way_out]
         gap = Content("   " if sum(key.cell_length + 3 for key in shown) <= room else "  ")
-        while shown and gap.join(shown).cell_length >= room:
-            shown.pop()
+        while len(shown) > len(way_out) and gap.join(shown).cell_length >= room:
+            del shown[-1 - len(way_out)]
         return Content.assemble(gap.join(shown).truncate(room, pad=True), last)
-
-    def on_click(self, event: Click) -> None:
-        if key := event.style.meta.get("key"):
-            self.app.simulate_key(key)

@@ -6,20 +6,18 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, Static
 
 from studyapp.errors import StudyError
 from studyapp.library import exams
 from studyapp.schedule.clock import day_text
-from studyapp.ui.base import app_of
+from studyapp.ui.base import Dialog, app_of
 
 _ABOUT = "Until then, each day serves the cards that most raise what you will recall on the day."
 
 
-class ExamScreen(ModalScreen[None]):
+class ExamScreen(Dialog[None]):
     DEFAULT_CSS = """
-    ExamScreen { align: center middle; background: $background 70%; }
     ExamScreen > Vertical { width: 60; max-width: 100%; height: auto; }
     ExamScreen Horizontal { height: 1; margin-top: 1; }
     ExamScreen Label { width: 14; }

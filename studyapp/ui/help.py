@@ -4,16 +4,16 @@ from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen, Screen
+from textual.screen import Screen
 from textual.widgets import Static
 
+from studyapp.ui.base import Dialog, Reader
 
-class HelpScreen(ModalScreen[None]):
+
+class HelpScreen(Dialog[None]):
     DEFAULT_CSS = """
-    HelpScreen { align: center middle; background: $background 70%; }
-    HelpScreen > VerticalScroll { width: 74; max-width: 100%; height: auto; max-height: 100%; }
+    HelpScreen > Reader { width: 74; max-width: 100%; height: auto; max-height: 100%; }
     HelpScreen #about { color: $text-muted; margin-bottom: 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,question_mark,f1", "dismiss")]
@@ -37,8 +37,9 @@ class HelpScreen(ModalScreen[None]):
             Content.assemble((key.rjust(width), "bold $text-accent"), "  ", text)
             for text, key in keys.items()
         )
-        with VerticalScroll(classes="panel") as box:
-            box.border_title, box.border_subtitle = "Keys", "esc closes · the mouse works too"
+        with Reader() as box:
+            box.border_title = "Keys"
+            box.set_footnote("esc closes · the mouse works too")
             if self._about:
                 yield Static(" ".join(self._about.split()), id="about", markup=False)
             yield Static(Content("\n").join(lines))

@@ -101,6 +101,7 @@ class HomeScreen(Page[None]):
         background: $primary 25%; color: $foreground;
     }
     HomeScreen #about { height: 8; width: 1fr; }
+    HomeScreen.-short #about { height: 5; }
     HomeScreen.-wide #about { height: 1fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import ClassVar, Generic, TypeVar
 
+from rich.segment import Segment
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.events import Click
@@ -11,7 +12,6 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.visual import Visual
 
 from studyapp.display.markdown import plain
 
@@ -113,4 +113,7 @@ class Rows(ScrollView, Generic[_Item], can_focus=True):
         text = fitted(self._draw(self.items[index], room), room + 1)
         line = Content.assemble((mark.ljust(2), "bold $text-accent"), text)
         style = self.get_visual_style("rows--cursor") if mark else self.visual_style
-        return Visual.to_strips(self, line, width, 1, style, pad=True)[0]
+        # One line needs none of the wrapping that takes most of the time in `Visual.to_strips`.
+        parts = line.render(style, end="", parse_style=self._get_style)
+        strip = Strip(Segment(text, look.rich_style) for text, look in parts)
+        return strip.adjust_cell_length(width, style.rich_style)

@@ -39,7 +39,7 @@ _ABOUT = {
     "day_starts_at": _About(
         "Hour the day turns", "Local time. Study before this hour belongs to the day before."
     ),
-    "theme": _About("Theme", "Ctrl+T switches it on any screen."),
+    "theme": _About("Theme", "On any screen, ctrl+t switches it."),
     "typed_answers": _About(
         "Typed answers", "Type your answer and have it marked, rather than only reveal it."
     ),
@@ -114,6 +114,8 @@ class SettingsScreen(Page[None]):
     SettingsScreen Input, SettingsScreen _Choice { width: 20; margin-left: 2; }
     SettingsScreen Input { background: $panel; }
     SettingsScreen .key { width: 1fr; text-align: right; color: $text-muted; }
+    SettingsScreen.-cramped .key { display: none; }
+    SettingsScreen.-short Horizontal { margin-bottom: 0; }
     SettingsScreen #about { height: 5; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [

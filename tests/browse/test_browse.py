@@ -9,9 +9,9 @@ from studyapp.schedule.state import Phase, Rating
 from studyapp.store import browsing, cards
 from studyapp.store.browsing import Query
 from studyapp.store.selection import Selection
-from studyapp.ui.app import StudyApp
 from studyapp.ui.browse import BrowseScreen
 from studyapp.ui.chores import Chores
+from tests.driver import showing
 
 DECK = {
     "trees.md": "## What is E[X] of [/] a tree? {#tree}\nIts mean\n\nTags: maths\n"
@@ -33,60 +33,50 @@ def no_chores(monkeypatch):
     monkeypatch.setattr(Chores, "tidy", lambda _: None)
 
 
-def browse(library):
-    return StudyApp(library, lambda app: app.push_screen(BrowseScreen())).run_test()
-
-
-async def press(pilot, *keys):
+async def listed_after(learner, *keys):
     """Gives the ids that are listed once any search has finished."""
-    await pilot.press(*keys)
-    await pilot.pause()
-    while any(not worker.is_finished for worker in pilot.app.workers):
-        await pilot.pause(0.01)
-    found = cards.entries_by_key(pilot.app.library.database, list(pilot.app.screen.rows.items))
+    app = learner.app
+    await learner.press_and_wait(*keys)
+    await learner.until(lambda: all(worker.is_finished for worker in app.workers))
+    found = cards.entries_by_key(app.library.database, list(app.screen.rows.items))
     return [entry.card.id.partition("/")[2] for entry in found]
 
 
-async def text_of(pilot):
-    await pilot.pause(0.1)
-    await pilot.pause()
-    return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
-
-
 async def test_search_and_filters_narrow_the_list(library):
-    async with browse(library) as pilot:
-        assert await press(pilot) == ["dropout", "tree", "prune"]
-        assert await press(pilot, *"vari") == ["dropout", "prune"]
-        assert await press(pilot, "down", "t", *"tr", "enter") == ["prune"]
-        assert await press(pilot, "g", "down", "enter") == []
-        assert "No cards match" in await text_of(pilot)
-        await press(pilot, "s", "r", "e", "end")
-        assert len(await press(pilot, "x")) == 3
+    async with showing(library, BrowseScreen) as learner:
+        assert await listed_after(learner) == ["dropout", "tree", "prune"]
+        assert await listed_after(learner, *"vari") == ["dropout", "prune"]
+        assert await listed_after(learner, "down", "t", *"tr", "enter") == ["prune"]
+        assert await listed_after(learner, "g", "down", "enter") == []
+        await learner.sees("No cards match")
+        await listed_after(learner, "s", "r", "e", "end")
+        assert len(await listed_after(learner, "x")) == 3
 
 
 async def test_suspend_and_reset_show_in_the_history_and_can_be_undone(library):
     library.progress.rate("course/tree", Rating.EASY, library.clock.now(), 0.9)
     before = library.entry("course/tree")
-    async with browse(library) as pilot:
-        await press(pilot)
-        await press(pilot, "down", "down", "s", "r")
+    async with showing(library, BrowseScreen) as learner:
+        await listed_after(learner)
+        await listed_after(learner, "down", "down", "s", "r")
         state = library.entry("course/tree").state
         assert (state.suspended, state.phase) == (True, Phase.NEW)
-        shown = await text_of(pilot)
+        await learner.sees("Unsuspend")
+        shown = await learner.sees("reset")
         assert shown.count("E[X] of [/] a tree") == 2
         assert all(word in shown for word in ("Its mean", "reset", "Easy", "Unsuspend"))
-        await press(pilot, "s", "up", "u", "u", "u", "u")
-        assert pilot.app.screen.entry == before
+        await listed_after(learner, "s", "up", "u", "u", "u", "u")
+        assert learner.app.screen.entry == before
 
 
 async def test_an_edit_shows_at_once(library, make_deck, monkeypatch):
     edited = {"nets.md": "## New {#new}\nCard\n## Why drop units? {#dropout}\nVariance\n"}
     monkeypatch.setattr(editor, "edit_card", lambda *_: make_deck(edited))
-    async with browse(library) as pilot:
-        monkeypatch.setattr(pilot.app, "suspend", nullcontext)
-        await press(pilot)
-        assert await press(pilot, "down", "e") == ["new", "dropout", "tree", "prune"]
-        assert pilot.app.screen.entry.card.question == "Why drop units?"
+    async with showing(library, BrowseScreen) as learner:
+        monkeypatch.setattr(learner.app, "suspend", nullcontext)
+        await listed_after(learner)
+        assert await listed_after(learner, "down", "e") == ["new", "dropout", "tree", "prune"]
+        assert learner.app.screen.entry.card.question == "Why drop units?"
 
 
 async def test_only_the_rows_in_view_are_read(home, monkeypatch):
@@ -96,10 +86,10 @@ async def test_only_the_rows_in_view_are_read(home, monkeypatch):
         cards, "entries_by_key", lambda db, keys: read.extend(keys) or real(db, keys)
     )
     with Library.open() as library:
-        async with browse(library) as pilot:
-            assert "3,000 cards" in await text_of(pilot) + await text_of(pilot)
-            await pilot.press("down", "end")
-            assert "3,000 of 3,000" in await text_of(pilot)
+        async with showing(library, BrowseScreen) as learner:
+            await learner.sees("3,000 cards")
+            await learner.press_and_wait("down", "end")
+            await learner.sees("3,000 of 3,000")
     assert 0 < len(read) < 60
     assert browsing.search(home, Query(Selection(search="none")), 1, lambda: True) is None
 

@@ -3,6 +3,7 @@ import sys
 from itertools import pairwise
 from math import inf, nan
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -54,16 +55,61 @@ def test_a_log_axis_spaces_decades_evenly():
 def test_a_small_plot_keeps_its_labels_and_tells_series_apart_without_colour():
     layers = Line("low", [0, 9], [0, 1]), Line("high", [0, 9], [2, 3]), Rule("theory", y=1.5)
     text = draw(plot(*layers), 38, 10, PLAIN)
-    for word in ("Title", "across", "up", "● low", "▲ high", "theory"):
+    for word in ("Title", "across", "up", "a⠶ low", "b⠶ high", "theory"):
         assert word in text.plain
-    assert text.plain.count("●") > 1 and text.plain.count("▲") > 1
+    inside = "".join(line for line in text.plain.splitlines() if "│" in line or "┤" in line)
+    assert inside.count("a") > 1 and inside.count("b") > 1 and "●" not in inside
     assert not any(span.style.color or span.style.bgcolor for span in text.spans)
 
 
-def test_theory_shows_through_a_line_that_matches_it():
-    layers = Line("theory", [0, 1], [0, 1], "dashed"), Line("", [0, 1], [0, 1])
-    measured = draw(plot(layers[1]), 40, 12, DARK)
-    assert len(draw(plot(*layers), 40, 12, DARK).spans) > len(measured.spans) + 3
+def backgrounds(text):
+    return {span.style.bgcolor.name for span in text.spans if span.style.bgcolor}
+
+
+@pytest.mark.parametrize("ys", [[0, 1], [1, 0], [0.5, 0.5]])
+def test_theory_and_a_line_that_matches_it_share_the_way(ys):
+    layers = Line("theory", [0, 1], ys, "dashed"), Line("measured", [0, 1], ys)
+    text = draw(plot(*layers), 40, 12, DARK)
+    inside = text[text.plain.index("measured") :]
+    dotted = sum("⠁" <= glyph <= "⣿" for glyph in inside.plain)
+    blue = [
+        span
+        for span in inside.spans
+        if span.style.color and span.style.color.name == DARK.series[0]
+    ]
+    assert 0.35 < sum(span.end - span.start for span in blue) / dotted < 0.75
+
+
+def test_overlapping_fills_both_show_in_the_legends_own_colours():
+    same = plot(Histogram("a", range(20), 4), Histogram("b", range(20), 4))
+    assert len(backgrounds(draw(same, 40, 12, DARK))) == 2
+    assert "░/░/" in lines(same)[-3]
+
+
+def test_a_band_is_one_shade_under_a_line_and_nothing_without_height():
+    edge = plot(Band("a", [0, 1], [0, 0], [0.2, 1]), Line("", [0, 1], [0.2, 1]))
+    assert len(backgrounds(draw(edge, 40, 12, DARK))) == 1
+    assert "░" not in "".join(lines(plot(Band("", [0, 1], [1, 1], [1, 1]))))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("count", [5, 8, 37, 100])
+def test_the_tallest_bar_of_a_histogram_stays_off_the_legend(count):
+    drawn = lines(plot(Histogram("a", np.zeros(count, np.float32))))
+    assert not set(drawn[2]) & set("█▄") and "█" in drawn[-3]
+
+
+def test_a_grid_short_of_rows_keeps_them_even_and_names_them_all():
+    drawn = lines(Grid("", "", "", np.eye(12), ["no", "yes"]), 38, 12)[1:7]
+    assert all("▀▀▄▄" in line for line in drawn)
+    assert drawn[0].startswith("  1–2│") and drawn[-1].startswith("11–12│")
+
+
+@pytest.mark.parametrize("values", [(0.01, 5, 5), (5, 0.01, 5), (5, 5, 0.01)])
+def test_a_thin_part_of_a_stack_still_shows(values):
+    parts = {name: [value] for name, value in zip("xyz", values, strict=True)}
+    bar = next(line for line in lines(Bars("", "", ["a"], parts, stacked=True)) if line[0] == "a")
+    assert set("█░▓") <= set(bar)
 
 
 def test_points_have_weights_and_names():

@@ -1,13 +1,12 @@
-import asyncio
 from contextlib import asynccontextmanager
 
 import pytest
 
 from studyapp.lab import playback
-from studyapp.ui.app import StudyApp
 from studyapp.ui.lab import LabPane, LabScreen, SolverPicker
 from studyapp.ui.lab.experiment import Stage
 from studyapp.worker import Worker
+from tests.driver import opened, showing
 
 
 @pytest.fixture(autouse=True)
@@ -17,50 +16,30 @@ def quick(monkeypatch):
     monkeypatch.setattr(playback, "DURATION", 0)
 
 
-def shown(app):
-    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
-
-
-async def see(pilot, text):
-    """Waits for the text to be on screen, and gives the whole screen."""
-    for _ in range(600):
-        await pilot.pause()
-        if text in shown(pilot.app):
-            return shown(pilot.app)
-        await asyncio.sleep(0.05)
-    pytest.fail(f"never saw {text!r} in\n{shown(pilot.app)}")
-
-
-async def click(pilot, text):
-    lines = (await see(pilot, text)).splitlines()
-    y = next(y for y, line in enumerate(lines) if text in line)
-    await pilot.click(offset=(lines[y].index(text), y))
-
-
 @pytest.fixture
 def revealed(library):
     @asynccontextmanager
     async def revealed():
-        app = StudyApp(library, lambda app: app.study(library.select("course")))
-        async with app.run_test(size=(80, 24)) as pilot:
-            await pilot.press("space")
-            yield pilot
+        course = library.select("course")
+        async with opened(library, lambda app: app.study(course), auto_solve=True) as learner:
+            await learner.press_and_wait("space")
+            yield learner
 
     return revealed
 
 
 async def test_the_pane_leads_with_the_cards_claim(add_deck, coin, revealed):
     add_deck({"coin.py": coin}, links="coin/some")
-    async with revealed() as pilot:
-        screen = await see(pilot, "✓ Holds")
+    async with revealed() as learner:
+        screen = await learner.sees("✓ Holds")
         assert "Some are heads" in screen and "Count of heads" in screen
-        pane = pilot.app.screen.query_one(LabPane)
+        pane = learner.app.screen.query_one(LabPane)
         assert not pane.has_focus_within
         pane.experiment.seed = 0
-        await click(pilot, "new seed")
+        await learner.click_on("new seed")
         assert pane.experiment.seed != 0
-        await pilot.press("v")
-        await see(pilot, "Is the coin fair?")
+        await learner.press_and_wait("v")
+        await learner.sees("Is the coin fair?")
 
 
 @pytest.mark.parametrize(
@@ -69,68 +48,91 @@ async def test_the_pane_leads_with_the_cards_claim(add_deck, coin, revealed):
 )
 async def test_study_goes_on_after_a_failure(add_deck, coin, revealed, library, code, message):
     add_deck({"coin.py": coin.replace('print("stray")', code)})
-    async with revealed() as pilot:
-        assert message in await see(pilot, "did not finish")
-        await pilot.press("3")
+    async with revealed() as learner:
+        assert message in await learner.sees("did not finish")
+        await learner.press_and_wait("3")
     assert library.entry("course/q").state.reviews == 1
 
 
 async def test_rating_does_not_wait_for_a_hung_solver(add_deck, coin, revealed, library):
     add_deck({"coin.py": coin.replace('print("stray")', "import time; time.sleep(600)")})
-    async with revealed() as pilot:
-        await see(pilot, "Training")
-        await pilot.press("3")
+    async with revealed() as learner:
+        await learner.sees("Training")
+        await learner.press_and_wait("3")
         assert library.entry("course/q").state.reviews == 1
 
 
 async def test_code_runs_only_once_it_is_trusted(add_deck, coin, revealed, library, tmp_path):
     sign = tmp_path / "imported"
     deck = add_deck({"coin.py": f"open({str(sign)!r}, 'w').close()\n{coin}"}, trusted=False)
-    async with revealed() as pilot:
-        await see(pilot, "its own code")
-        await pilot.press("l")
-        await see(pilot, "Trust this deck?")
-        await pilot.press("v", "escape", "n", "t")
+    async with revealed() as learner:
+        await learner.sees("its own code")
+        await learner.press_and_wait("l")
+        await learner.sees("Trust this deck?")
+        await learner.press_and_wait("v", "escape", "n", "t")
         (deck.folder / "solvers/_late.py").write_text("")
-        await pilot.press("y")
+        await learner.press_and_wait("y")
         assert not sign.exists() and not library.decks.is_trusted(deck)
-        await pilot.press("y")
-        await see(pilot, "✓ Holds")
-        await pilot.press("escape")
-        assert "Answer" in await see(pilot, "✓ Holds")
+        await learner.press_and_wait("y")
+        await learner.sees("✓ Holds")
+        await learner.press_and_wait("escape")
+        assert "Answer" in await learner.sees("✓ Holds")
 
 
 async def test_the_lab_turns_predicts_and_steps(add_deck, coin, library):
     add_deck({"coin.py": coin, "twin.py": coin})
     lab = LabScreen("course", ["coin/fair", "coin/some", "twin/some"], seed=1)
-    async with StudyApp(library, lambda app: app.push_screen(lab)).run_test() as pilot:
-        assert "A coin [/] E[X]" in await see(pilot, "✓ Holds")
-        await pilot.press("right", "right")
-        await see(pilot, "Will the claim hold with bias = 0.6?")
-        await pilot.press("n")
-        assert "✗ Fails" in await see(pilot, "You were right")
-        await click(pilot, "▸")
-        await click(pilot, "It will hold")
-        assert "1 of 2" in await see(pilot, "Not this time")
+    async with showing(library, lambda: lab) as learner:
+        assert "A coin [/] E[X]" in await learner.sees("✓ Holds")
+        await learner.press_and_wait("right", "right")
+        await learner.sees("Will the claim hold with bias = 0.6?")
+        await learner.press_and_wait("n")
+        assert "✗ Fails" in await learner.sees("You were right")
+        await learner.click_on("▸")
+        await learner.click_on("It will hold")
+        assert "1 of 2" in await learner.sees("Not this time")
 
-        await pilot.press("tab")
-        assert "✓ Holds" in await see(pilot, "Count of heads")
-        await pilot.press("p")
-        await see(pilot, "Share of heads")
-        await pilot.press("c")
-        assert "It is loaded" in await see(pilot, "✗ Fails")
-        await pilot.press("c")
-        await see(pilot, "✓ Holds: share")
-        await pilot.press("s")
-        await see(pilot, "Count of heads")
+        await learner.press_and_wait("tab")
+        assert "✓ Holds" in await learner.sees("Count of heads")
+        await learner.press_and_wait("p")
+        await learner.sees("Share of heads")
+        await learner.press_and_wait("c")
+        assert "It is loaded" in await learner.sees("✗ Fails")
+        await learner.press_and_wait("c")
+        await learner.sees("✓ Holds: share")
+        await learner.press_and_wait("s")
+        await learner.sees("Count of heads")
         assert (lab.experiment.name, lab.experiment.stage is Stage.FAILED) == ("twin", False)
 
 
 async def test_the_picker_opens_any_solver(add_deck, coin, library):
     add_deck({"coin.py": coin})
-    async with StudyApp(library, lambda app: app.push_screen(SolverPicker())).run_test() as pilot:
-        await see(pilot, "bagging-variance")
-        await pilot.press(*"e:coin")
-        assert "bagging-variance" not in await see(pilot, "Is the coin fair?")
-        await pilot.press("enter")
-        await see(pilot, "✓ Holds")
+    async with showing(library, SolverPicker) as learner:
+        await learner.sees("bagging-variance")
+        await learner.press_and_wait(*"e:coin")
+        assert "bagging-variance" not in await learner.sees("Is the coin fair?")
+        await learner.press_and_wait("enter")
+        await learner.sees("✓ Holds")
+
+
+async def test_a_knob_takes_an_exact_value_within_its_range(add_deck, coin, library):
+    add_deck({"coin.py": coin})
+    lab = LabScreen("course", ["coin/fair"], seed=1)
+    async with showing(library, lambda: lab) as learner:
+        await learner.sees("✓ Holds")
+        await learner.press_and_wait("equals_sign", "7", "enter")
+        await learner.sees("It takes a number from 0 to 1")
+        await learner.press_and_wait(*"0.512", "enter")
+        await learner.sees("with bias = 0.512?")
+        await learner.press_and_wait("enter")
+        await learner.until(lambda: lab.experiment.settings.get("bias") == 0.512)
+
+
+async def test_a_cramped_lab_keeps_its_way_out_and_can_zoom(add_deck, coin, library):
+    add_deck({"coin.py": coin})
+    lab = LabScreen("course", ["coin/fair"], seed=1)
+    async with showing(library, lambda: lab, size=(60, 14)) as learner:
+        screen = await learner.sees("✓ Holds")
+        assert "esc Back" in screen and "expected 0.5 ± 0.04" in screen
+        await learner.click_on("makes room")
+        await learner.sees("Share of heads")

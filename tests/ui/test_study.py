@@ -101,3 +101,32 @@ def test_only_the_decks_own_media_is_opened(course, name, cause):
     (course.folder / name).write_text("")
     with pytest.raises(StudyError, match=cause):
         editor.open_media(course, name)
+
+
+@pytest.mark.parametrize("keys", [["space"], ["t", "space"]])
+async def test_a_revealed_cloze_shows_its_whole_sentence(library, make_deck, keys):
+    cloze = "E[X] is {{c1::a, b::hint}} or {{c1::c}}, not {{c2::d}}."
+    library.decks.add(make_deck({"topic.md": f"---\ntitle: T\n---\n\n## {cloze}\n"}))
+    async with opened(library, lambda app: app.study(COURSE)) as learner:
+        await learner.sees("E[X] is [hint] or […], not d.")
+        await learner.press_and_wait(*keys)
+        await learner.sees("E[X] is a, b or c, not d.")
+
+
+async def test_a_long_answer_says_that_there_is_more(library, make_deck):
+    library.decks.add(make_deck({"topic.md": "## Long?\n" + "Word\n\n" * 30 + "Last\n"}))
+    async with opened(library, lambda app: app.study(COURSE)) as learner:
+        assert "↓ more" not in await learner.sees("q Finish")
+        await learner.press("space")
+        await learner.sees("↓ more")
+        await learner.press("end")
+        await learner.until(lambda: "Last" in learner.text and "↓ more" not in learner.text)
+
+
+async def test_a_cram_does_not_offer_a_cram_and_ctrl_c_quits_from_a_dialog(library, course):
+    async with opened(library, lambda app: app.study(COURSE, cram=True)) as learner:
+        await learner.press_and_wait("space", "3", "space", "3")
+        assert "c Cram" not in await learner.sees("This was a cram")
+        await learner.press_and_wait("question_mark")
+        await learner.press("ctrl+c")
+        await learner.until(lambda: learner.app.return_code == 0)

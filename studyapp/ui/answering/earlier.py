@@ -4,7 +4,6 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
@@ -13,14 +12,14 @@ from studyapp.quiz.question import Question
 from studyapp.store import answers
 from studyapp.text import clean
 from studyapp.ui.answering.feedback import marked_rows, verdict_line
-from studyapp.ui.base import KeyBar, Page, TitleBar, app_of
+from studyapp.ui.base import KeyBar, Page, Reader, TitleBar, app_of
 from studyapp.ui.prose import Prose
 
 
 class EarlierAnswers(Page[None]):
     DEFAULT_CSS = """
     EarlierAnswers { align-horizontal: center; }
-    EarlierAnswers > VerticalScroll { max-width: 110; }
+    EarlierAnswers > Reader { max-width: 110; }
     EarlierAnswers Prose { text-style: bold; }
     EarlierAnswers .written {
         margin: 1 0; border-top: solid $border-blurred; border-title-color: $text-muted;
@@ -36,7 +35,7 @@ class EarlierAnswers(Page[None]):
         question = self._question
         found = answers.earlier(app_of(self).library.database, question.card, question.kind)
         yield TitleBar(question.deck, question.topic, "your answers")
-        with VerticalScroll(classes="panel"):
+        with Reader():
             yield Prose(question.text)
             for answer in found:
                 written = Static(Content(clean(answer.text)), classes="written")

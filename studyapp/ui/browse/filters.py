@@ -7,13 +7,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input
 
 from studyapp.library import Library
 from studyapp.store.browsing import ORDERS, STATES, Query
 from studyapp.store.selection import Selection
+from studyapp.ui.base import Dialog
 from studyapp.ui.rows import Rows
 
 KEYS = {"deck": "d", "topic": "t", "tag": "g", "state": "f", "order": "o"}
@@ -26,7 +26,7 @@ def _unset(name: str) -> str:
 class Filters(Widget):
     """Shows each filter's key and value. An empty value lets everything through."""
 
-    DEFAULT_CSS = "Filters { height: 1; padding: 0 2; text-wrap: nowrap; }"
+    DEFAULT_CSS = "Filters { height: 1; padding: 0 1; text-wrap: nowrap; }"
     ALLOW_SELECT = False
 
     def __init__(self, library: Library) -> None:
@@ -65,7 +65,7 @@ class Filters(Widget):
 
     def render(self) -> Content:
         longest = max(self.size.width // 8, 9)
-        return Content("   ").join(
+        return Content("   " if self.size.width >= 70 else " ").join(
             Content.assemble(
                 (KEYS[name], "bold $text-accent"),
                 (f" {name} ", "$text-muted"),
@@ -77,11 +77,10 @@ class Filters(Widget):
         )
 
 
-class Picker(ModalScreen[str]):
+class Picker(Dialog[str]):
     """Gives one of a filter's values, or an empty one. Typing narrows the list."""
 
     DEFAULT_CSS = """
-    Picker { align: center middle; background: $background 70%; }
     Picker > Vertical.panel { width: 48; max-width: 100%; max-height: 80%; }
     Picker Input { background: $panel; margin-bottom: 1; }
     Picker Rows > .rows--cursor { background: $primary 25%; }

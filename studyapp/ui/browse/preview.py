@@ -1,13 +1,13 @@
 """The chosen card: both its sides, and its history."""
 
 from textual.app import ComposeResult
-from textual.containers import Container, VerticalScroll
+from textual.containers import Container
 from textual.content import Content
 from textual.widgets import Static
 
 from studyapp.deck.model import Card
 from studyapp.store.rows import Entry
-from studyapp.ui.base import app_of
+from studyapp.ui.base import Reader, app_of
 from studyapp.ui.browse.lines import history_text
 from studyapp.ui.prose import Prose
 
@@ -46,8 +46,8 @@ class Preview(Container):
 
     def __init__(self) -> None:
         super().__init__()
-        self._card = VerticalScroll(id="card", classes="panel")
-        self._history = VerticalScroll(id="history", classes="panel")
+        self._card = Reader(id="card")
+        self._history = Reader(id="history")
         self._question, self._answer = Prose(id="question"), Prose(id="answer")
         self._facts, self._events = Static(id="facts", markup=False), Static(id="events")
         self._answer.border_title, self._history.border_title = "Answer", "History"

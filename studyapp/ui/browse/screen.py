@@ -41,7 +41,7 @@ class BrowseScreen(Page[None]):
         display: none; dock: top; padding: 1; text-align: center; color: $text-muted;
     }
     BrowseScreen.-narrow Preview { height: 40%; layout: horizontal; }
-    BrowseScreen.-narrow #history { width: 32; }
+    BrowseScreen.-narrow #history { width: 32; max-width: 40%; }
     BrowseScreen.-narrow .-enlarged Preview { height: 1fr; }
     BrowseScreen.-narrow .-enlarged #list { height: 3; }
     BrowseScreen.-wide #columns { layout: horizontal; }

@@ -25,7 +25,9 @@ class LabPane(Widget):
         super().__init__(id=id, classes="panel")
         self.experiment: Experiment | None = None
         self._links: tuple[str, ...] = ()
-        self._view = RunView(key_hint("l", "to decide", "open_lab"))
+        self._view = RunView(
+            key_hint("l", "to decide", "open_lab"), key_hint("l", "shows the picture", "open_lab")
+        )
         self.border_subtitle = Content("  ").join(
             [
                 key_hint("l", "lab", "open_lab"),

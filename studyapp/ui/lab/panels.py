@@ -21,9 +21,10 @@ def knob_rows(
     for index, (name, knob) in enumerate(solver.knobs.items()):
         value = values[name]
         look = "bold" if value == knob.default else "bold italic $text-warning"
+        reading = Content.styled(shown(value), look).truncate(max(width - 14, 4), ellipsis=True)
         dial = Content.assemble(
             clickable(Content.styled(" ◂ ", "$text-accent"), f"turn(-1, {index})"),
-            Content.styled(shown(value), look).truncate(max(width - 14, 4), ellipsis=True),
+            clickable(reading, f"type_value({index})"),
             clickable(Content.styled(" ▸", "$text-accent"), f"turn(1, {index})"),
         )
         label = _row(name.replace("_", " "), index == cursor, width - dial.cell_length)
@@ -42,7 +43,7 @@ def claim_rows(solver: Solver, experiment: Experiment, width: int) -> Content:
     verdicts = experiment.results.verdicts if experiment.stage is Stage.DONE else {}
     return Content("\n").join(
         clickable(
-            _row(name, name == experiment.claim_id, width - 1) + sign(verdicts.get(name)),
+            _row(name, name == experiment.claim_id, width - 2) + " " + sign(verdicts.get(name)),
             f"choose_claim({index})",
         )
         for index, name in enumerate(solver.claims)

@@ -7,13 +7,15 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from studyapp.charts import comparison
+from studyapp.charts import comparison_phrases
 from studyapp.lab.events import Verdict
+from studyapp.lab.pictures import Picture
 from studyapp.text import clean
 from studyapp.ui.chart import Chart
 from studyapp.ui.lab.clicks import key_hint
 from studyapp.ui.lab.experiment import Experiment, Stage
 
+_LEGIBLE_CHART = 7  # With fewer rows, a picture is only its labels.
 _LEAST_CHART, _GOOD_CHART = 10, 14  # Rows that a caveat, and a conclusion, must leave it.
 _USUAL_VERDICT, _USUAL_CONCLUSION = 60, 170  # Characters kept free, so the picture holds still.
 
@@ -29,16 +31,17 @@ def sign(verdict: Verdict | None) -> Content:
 class RunView(Widget):
     DEFAULT_CSS = """
     RunView { width: 1fr; height: 1fr; }
-    RunView #claim { max-height: 30%; text-style: bold; color: $text-primary; }
+    RunView #claim { max-height: 50%; text-style: bold; color: $text-primary; }
     RunView #notice { height: 1fr; content-align: center middle; text-align: center; }
     RunView.-roomy #claim { margin-bottom: 1; }
     RunView.-roomy #outcome { margin-top: 1; }
     """
 
-    def __init__(self, trust_hint: Content) -> None:
+    def __init__(self, trust_hint: Content, room_hint: Content) -> None:
         super().__init__()
-        self._trust_hint = trust_hint
+        self._trust_hint, self._room_hint = trust_hint, room_hint
         self.hides_conclusion = False
+        self.can_grow = True  # Whether `room_hint` leads to more room.
         self._experiment: Experiment | None = None
         self._claim, self._notice = Static(id="claim"), Static(id="notice")
         self._chart, self._outcome = Chart(), Static(id="outcome")
@@ -54,19 +57,24 @@ class RunView(Widget):
         self._experiment = experiment
         failed = experiment is None or experiment.stage in (Stage.FAILED, Stage.UNTRUSTED)
         picture = experiment.picture if experiment and not failed else None
-        self._chart.show(picture)
-        self._chart.display, self._notice.display = picture is not None, picture is None
         self._claim.display = self._outcome.display = not failed
         if experiment is None:
+            self._show_picture(None)
             return
         solver, claim = experiment.solver, experiment.claim
         heading = Content(claim.statement if claim else solver.title if solver else "")
         _update(self._claim, heading)
-        _update(self._notice, self._notice_for(experiment))
         spare = self.size.height - self._rows(heading) - 2 * self.has_class("-roomy")
         outcome, rows = self._outcome_for(experiment, spare)
         self._outcome.styles.height = rows
         _update(self._outcome, outcome)
+        squashed = picture is not None and self.can_grow and spare - rows < _LEGIBLE_CHART
+        _update(self._notice, self._room_hint if squashed else self._notice_for(experiment))
+        self._show_picture(None if squashed else picture)
+
+    def _show_picture(self, picture: Picture | None) -> None:
+        self._chart.show(picture)
+        self._chart.display, self._notice.display = picture is not None, picture is None
 
     def _notice_for(self, experiment: Experiment) -> Content:
         match experiment.stage:
@@ -87,7 +95,7 @@ class RunView(Widget):
     def _outcome_for(self, experiment: Experiment, spare: int) -> tuple[Content, int]:
         """The verdict, then the caveat and conclusion as far as there is room, and their rows."""
         done = experiment.stage is Stage.DONE
-        lines = [_verdict_line(experiment) if done else Content()]
+        lines = [_verdict_line(experiment, self.size.width) if done else Content()]
         if experiment.stage is Stage.RUNNING and experiment.picture:
             lines = [Content.styled("Training…", "$text-muted")]
         rows = self._rows(lines[0], _USUAL_VERDICT)
@@ -110,14 +118,20 @@ class RunView(Widget):
         return max(content.get_height({}, width), ceil(at_least / width))
 
 
-def _verdict_line(experiment: Experiment) -> Content:
+def _verdict_line(experiment: Experiment, width: int) -> Content:
     verdict, claim = experiment.verdict, experiment.claim
     if claim is None:
         return Content()
     if verdict is None:
         return Content.styled("The run gave no verdict on this claim.", "$text-warning")
     word = (" Holds", "bold $text-success") if verdict.holds else (" Fails", "bold $text-error")
-    return Content.assemble(sign(verdict), word, f": {comparison(verdict, claim.measure)}")
+    lines = [Content.assemble(sign(verdict), word, ":")]
+    for phrase in map(Content, comparison_phrases(verdict, claim.measure)):
+        if lines[-1].cell_length + 1 + phrase.cell_length <= width:
+            lines[-1] += Content(" ") + phrase
+        else:
+            lines.append(Content("  ") + phrase)
+    return Content("\n").join(lines)
 
 
 def _update(static: Static, content: Content) -> None:

@@ -19,6 +19,7 @@ from studyapp.ui.base import KeyBar, Page, TitleBar, reporting
 from studyapp.ui.lab import panels
 from studyapp.ui.lab.clicks import key_hint, run_clicked
 from studyapp.ui.lab.experiment import Experiment, Stage
+from studyapp.ui.lab.knob_entry import KnobEntry
 from studyapp.ui.lab.prediction import Predictions, question
 from studyapp.ui.lab.run_view import RunView, run_title
 from studyapp.ui.lab.source import SourceScreen
@@ -48,6 +49,7 @@ class LabScreen(Page[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "turn(1)", "Turn", key_display="←→", tooltip="Turn the knob"),
         Binding("left", "turn(-1)", show=False),
+        Binding("equals_sign", "type_value", "Type", tooltip="Type the knob's exact value"),
         Binding("down", "step_knob(1)", "Choose a knob", show=False),
         Binding("up", "step_knob(-1)", "Choose a knob", show=False),
         Binding("y", "predict(True)", "Predict that the claim will hold, and run", show=False),
@@ -59,6 +61,7 @@ class LabScreen(Page[None]):
         Binding("tab", "step_claim(1)", "Claim", tooltip="Next claim", priority=True),
         Binding("shift+tab", "step_claim(-1)", "Previous claim", show=False, priority=True),
         Binding("p", "step_picture", "Next picture", show=False),
+        Binding("z", "zoom", "Give the picture the whole width, or go back", show=False),
         Binding("s", "step_solver", "Solver", tooltip="The card's next solver"),
         Binding("v", "source", "Source", tooltip="Read the solver's source"),
         Binding("t", "trust", "Trust", tooltip="Trust the deck's code"),
@@ -77,7 +80,9 @@ class LabScreen(Page[None]):
         self._turned: dict[str, KnobValue] = {}  # Knobs that differ from the run on show.
         self._cursor, self._control = 0, ""
         self._last_stage = Stage.IDLE
-        self._view = RunView(key_hint("t", "to decide", "trust"))
+        self._view = RunView(
+            key_hint("t", "to decide", "trust"), key_hint("z", "makes room for the picture", "zoom")
+        )
 
     @property
     def _solver(self) -> Solver:
@@ -119,6 +124,7 @@ class LabScreen(Page[None]):
         solver, experiment = self._solver, self.experiment
         possible = {
             "turn": solver.knobs,
+            "type_value": solver.knobs,
             "step_knob": solver.knobs,
             "predict": self._turned and experiment.claim,
             "step_control": solver.controls,
@@ -140,6 +146,14 @@ class LabScreen(Page[None]):
         index = self._cursor % len(self._solver.knobs) if index is None else index
         name, knob = list(self._solver.knobs.items())[index]
         self._set(index, turned(knob, self._values[name], direction))
+
+    def action_type_value(self, index: int | None = None) -> None:
+        chosen = self._cursor % len(self._solver.knobs) if index is None else index
+        name, knob = list(self._solver.knobs.items())[chosen]
+        self.app.push_screen(
+            KnobEntry(name, knob, self._values[name]),
+            lambda value: None if value is None else self._set(chosen, value),
+        )
 
     def action_slide(self, index: int, stop: int) -> None:
         self._set(index, stops(list(self._solver.knobs.values())[index])[stop])
@@ -198,6 +212,11 @@ class LabScreen(Page[None]):
         experiment = self.experiment
         experiment.chosen_picture = _after([*experiment.results.pictures], experiment.picture_name)
         self._update()
+
+    def action_zoom(self) -> None:
+        side = self.query_one("#side")
+        side.display = self._view.can_grow = not side.display
+        self.call_after_refresh(self._update)
 
     def action_step_solver(self) -> None:
         self.experiment.stop()

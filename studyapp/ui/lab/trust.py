@@ -7,23 +7,21 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.events import Click
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from studyapp.deck.model import Deck
 from studyapp.errors import StudyError
 from studyapp.lab.trust import code_digest
 from studyapp.text import clean
-from studyapp.ui.base import app_of, reporting
+from studyapp.ui.base import Dialog, app_of, reporting
 from studyapp.ui.lab.clicks import key_hint, run_clicked
 from studyapp.ui.lab.source import SourceScreen
 
 
-class TrustPrompt(ModalScreen[bool]):
+class TrustPrompt(Dialog[bool]):
     """Its result is whether the deck is now trusted."""
 
     DEFAULT_CSS = """
-    TrustPrompt { align: center middle; background: $background 70%; }
     TrustPrompt > Static {
         width: 68; max-width: 100%; padding: 1 2; background: $background;
         border: round $warning; border-title-style: bold;

@@ -7,26 +7,25 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
 
 from studyapp.errors import StudyError
 from studyapp.files import write_atomically
 from studyapp.text import clean
+from studyapp.ui.base import Dialog
 
 
-class _Dialog(ModalScreen[bool]):
+class _Question(Dialog[bool]):
     DEFAULT_CSS = """
-    _Dialog { align: center middle; background: $background 70%; }
-    _Dialog > Vertical { width: 64; max-width: 100%; height: auto; }
-    _Dialog Static { margin-top: 1; }
-    _Dialog Horizontal { height: 1; margin-top: 1; align-horizontal: right; }
-    _Dialog Button { margin-left: 2; padding: 0 1; }
+    _Question > Vertical { width: 64; max-width: 100%; height: auto; }
+    _Question Static { margin-top: 1; }
+    _Question Horizontal { height: 1; margin-top: 1; align-horizontal: right; }
+    _Question Button { margin-left: 2; padding: 0 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(False)", "Go back")]
 
 
-class Confirm(_Dialog):
+class Confirm(_Question):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "dismiss(True)", "Yes"),
         Binding("n", "dismiss(False)", "Go back"),
@@ -53,7 +52,7 @@ class Confirm(_Dialog):
         self.dismiss(event.button.id == "yes")
 
 
-class SaveTable(_Dialog):
+class SaveTable(_Question):
     def __init__(self, name: str, table: bytes) -> None:
         super().__init__()
         self._suggested, self._table = name, table

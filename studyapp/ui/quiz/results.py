@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.style import Style
 from textual.widget import Widget
@@ -20,7 +20,7 @@ from studyapp.store import attempts
 from studyapp.store.selection import Selection
 from studyapp.text import counted
 from studyapp.ui.answering.feedback import Feedback, sign, solvers_for
-from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
+from studyapp.ui.base import KeyBar, Page, Reader, TitleBar, app_of, reporting
 from studyapp.ui.prose import Prose
 from studyapp.ui.quiz.dialogs import SaveTable
 from studyapp.ui.quiz.list_panel import ListPanel
@@ -61,7 +61,7 @@ class ResultsScreen(Page[None]):
         self._title = TitleBar(attempt.title, "results")
         lines = map(self._line, range(len(attempt.items)))
         self._list = ListPanel(Content.styled("Summary", "bold"), *lines)
-        self._detail = VerticalScroll(id="detail", classes="panel", can_focus=False)
+        self._detail = Reader(id="detail", can_focus=False)
         self._ruling = Static(id="ruling")
 
     @property
@@ -139,7 +139,7 @@ class ResultsScreen(Page[None]):
             await detail.mount_all(parts)
             detail.scroll_home(animate=False, immediate=True)
         detail.border_title = Content(title)
-        detail.border_subtitle = "marked by you" if item and item.overridden else ""
+        detail.set_footnote("marked by you" if item and item.overridden else "")
         self._ruling.update(_ruling(item))
         self.refresh_bindings()
 

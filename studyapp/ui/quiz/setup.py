@@ -36,6 +36,8 @@ class SetupScreen(Page[None]):
     AUTO_FOCUS = "_Filter"
     DEFAULT_CSS = """
     SetupScreen > PlanForm { height: 3fr; margin-bottom: 1; }
+    SetupScreen.-cramped #sizes { layout: grid; grid-size: 4; grid-columns: 9 11; height: 2; }
+    SetupScreen.-cramped Checkbox { column-span: 2; }
     SetupScreen > _Attempts { height: 2fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [

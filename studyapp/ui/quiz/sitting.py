@@ -6,7 +6,6 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
 from textual.content import Content
 
 from studyapp.display.markdown import media_names
@@ -17,7 +16,7 @@ from studyapp.quiz.history import clock_text
 from studyapp.quiz.question import FREE_TEXT, KIND_NAMES
 from studyapp.quiz.scoring import check_readable
 from studyapp.ui.answering.inputs import AnswerInput, make_input
-from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
+from studyapp.ui.base import KeyBar, Page, Reader, TitleBar, app_of, reporting
 from studyapp.ui.prose import Prose
 from studyapp.ui.quiz.dialogs import Confirm
 from studyapp.ui.quiz.results import ResultsScreen
@@ -34,7 +33,7 @@ class SittingScreen(Page[None]):
     AUTO_FOCUS = ""
     DEFAULT_CSS = """
     SittingScreen { align-horizontal: center; }
-    SittingScreen > VerticalScroll, SittingScreen > QuestionStrip { max-width: 110; }
+    SittingScreen > Reader, SittingScreen > QuestionStrip { max-width: 110; }
     SittingScreen #question { text-style: bold; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -52,7 +51,7 @@ class SittingScreen(Page[None]):
         self.attempt = attempt
         self._title = TitleBar("test")
         self._strip = QuestionStrip(attempt)
-        self._panel = VerticalScroll(classes="panel", can_focus=False)
+        self._panel = Reader(can_focus=False)
         self._question = Prose(id="question")
         self._input: AnswerInput | None = None
         self._unsaved: set[int] = set()

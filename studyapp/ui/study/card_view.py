@@ -1,17 +1,18 @@
 """A card's question and, once revealed, its answer."""
 
 from textual.app import ComposeResult
-from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widget import AwaitMount, Widget
 from textual.widgets import Static
 
+from studyapp.deck.model import Card
 from studyapp.store.rows import Entry
 from studyapp.text import clean
+from studyapp.ui.base import Reader, app_of
 from studyapp.ui.prose import Prose
 
 
-class CardView(VerticalScroll):
+class CardView(Reader):
     DEFAULT_CSS = """
     CardView { width: 1fr; max-width: 110; }
     CardView #question { text-style: bold; }
@@ -23,7 +24,7 @@ class CardView(VerticalScroll):
     """
 
     def __init__(self) -> None:
-        super().__init__(classes="panel")
+        super().__init__()
         self._question = Prose(id="question")
         self._answer = Prose(id="answer")
         self._answer.border_title = "Answer"
@@ -38,7 +39,7 @@ class CardView(VerticalScroll):
         card, state = entry
         self.border_title = "Essay" if card.kind == "essay" else "Question"
         leech = f"forgotten {state.lapses} times: its lab may help"
-        self.border_subtitle = Content(leech if state.is_leech and card.solvers else "")
+        self.set_footnote(leech if state.is_leech and card.solvers else "")
         self.show_question(card.question)
         self._answer.show("")
         self.show_explanation("")
@@ -48,8 +49,15 @@ class CardView(VerticalScroll):
         self.scroll_home(animate=False)
 
     def reveal(self, entry: Entry) -> None:
+        self.fill_gaps(entry.card)
         self._answer.show(entry.card.answer)
         self.show_explanation(entry.card.explanation)
+
+    def fill_gaps(self, card: Card) -> None:
+        if card.kind == "cloze":
+            from studyapp.ui.study.gaps import whole_sentence
+
+            self.show_question(whole_sentence(app_of(self).library, card))
 
     def show_question(self, markdown: str) -> None:
         self._question.show(markdown)

@@ -1,18 +1,16 @@
 """The four ratings, each with the interval that it would give."""
 
 from textual.content import Content
-from textual.events import Click
-from textual.style import Style
-from textual.widget import Widget
 
 from studyapp.schedule.clock import span_text
 from studyapp.schedule.state import Outcome, Rating
+from studyapp.ui.base import KeyButtons, pressing
 
 RATING_COLOURS = dict(zip(Rating, ("error", "warning", "success", "primary"), strict=True))
 SHOW_ANSWER, TYPE_ANSWER = ("space", "Show answer"), ("t", "Type an answer")
 
 
-class RatingBar(Widget):
+class RatingBar(KeyButtons):
     DEFAULT_CSS = "RatingBar { height: 1; text-align: center; }"
 
     def __init__(self) -> None:
@@ -35,7 +33,7 @@ class RatingBar(Widget):
             for rating in Rating
         ]
         if suggested:
-            hint = Content.styled("← enter", "bold").stylize(Style.from_meta({"key": "enter"}))
+            hint = pressing("enter", Content.styled("← enter", "bold"))
             buttons[suggested - 1] = Content(" ").join([buttons[suggested - 1], hint])
         self._show(Content("  ").join(buttons))
 
@@ -46,14 +44,8 @@ class RatingBar(Widget):
     def render(self) -> Content:
         return self._content
 
-    def on_click(self, event: Click) -> None:
-        if key := event.style.meta.get("key"):
-            self.app.simulate_key(key)
-
 
 def _button(key: str, label: str, note: str, colour: str) -> Content:
-    text = Content.assemble(
-        (f" {key.replace('escape', 'esc')} ", "bold"), (f"{label} ", f"bold $text-{colour}")
-    )
+    text = Content.assemble((f" {key} ", "bold"), (f"{label} ", f"bold $text-{colour}"))
     text += f"{note} " if note else ""
-    return text.stylize_before(f"on ${colour} 18%").stylize(Style.from_meta({"key": key}))
+    return pressing(key, text.stylize_before(f"on ${colour} 18%"))

@@ -25,19 +25,20 @@ if TYPE_CHECKING:
     from studyapp.ui.study.turn import Turn
 
 _TYPED_ON_REQUEST = ("recall", "essay", "cloze")  # Other kinds always have an input.
-_SIDE_BY_SIDE = 76  # Columns needed for the lab to sit beside the answer.
+_ONE_ABOVE_OTHER = 30  # Rows needed for the lab's picture to sit below the answer.
 
 
 class StudyScreen(Page[None]):
-    HELP = """Recall the answer, reveal it, and say how it went. Each rating shows when the card
-    would come back, and is saved at once. An answer that you give is marked, and suggests one."""
+    HELP = """Recall the answer, reveal it, and rate how it went; ↑↓ scroll a long one. Each rating
+    shows when the card would come back, and is saved at once. A typed answer suggests one."""
     DEFAULT_CSS = """
     StudyScreen #table { layout: horizontal; align-horizontal: center; }
-    StudyScreen #table.-stacked { layout: vertical; }
+    StudyScreen.-cramped #table { layout: vertical; }
     StudyScreen #table.-finished { align: center middle; }
     StudyScreen #table > * { height: 1fr; }
     StudyScreen #table > Summary { height: auto; }
     StudyScreen #table > LabPane { width: 1fr; }
+    StudyScreen.-cramped #table.-low > LabPane { height: 6; }
     StudyScreen.-wide #table > LabPane { width: 1.4fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -45,7 +46,6 @@ class StudyScreen(Page[None]):
         Binding("space,enter", "reveal", "Reveal the answer", show=False),
         # With priority, no letter that follows can reach the screen before the editor is open.
         Binding("t", "type", "Type an answer, to have it marked", show=False, priority=True),
-        Binding("escape", "stop_typing", "Leave the editor", show=False),
         Binding("1", "rate(1)", "Again: I had forgotten it", show=False),
         Binding("2", "rate(2)", "Hard: I recalled it, with effort", show=False),
         Binding("3", "rate(3)", "Good: I recalled it", show=False),
@@ -59,7 +59,9 @@ class StudyScreen(Page[None]):
         Binding("e", "edit", "Edit", tooltip="Edit the card in $EDITOR"),
         Binding("s", "suspend", "Suspend", tooltip="Suspend the card; Browse brings it back"),
         Binding("c", "cram", "Cram", tooltip="From the summary: cram these cards"),
-        Binding("q,escape", "finish", "Finish"),
+        Binding("q", "finish", "Finish"),
+        Binding("escape", "stop_typing", "Stop typing"),
+        Binding("escape", "finish", "Finish", show=False),
     ]
 
     def __init__(self, session: Session) -> None:
@@ -112,7 +114,7 @@ class StudyScreen(Page[None]):
             app.run_worker(app.worker.warm(), exit_on_error=False)
 
     def on_resize(self, event: Resize) -> None:
-        self._table.set_class(event.size.width < _SIDE_BY_SIDE, "-stacked")
+        self._table.set_class(event.size.height < _ONE_ABOVE_OTHER, "-low")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         card = self.card
@@ -136,7 +138,7 @@ class StudyScreen(Page[None]):
             case "undo":
                 return bool(self.session.steps)
             case "cram":
-                return self.finished
+                return self.finished and not isinstance(self.session, CramSession)
         return True
 
     def _ask(self, *, finished: bool = False) -> None:
@@ -161,7 +163,8 @@ class StudyScreen(Page[None]):
             self._view.ask(session.current)
             self.set_focus(self._view)
             if self._opens_with_input(session.current.card):
-                self.run_worker(self._new_turn(session.current.card).ask())
+                # A function, since a coroutine that is cancelled before it starts would warn.
+                self.run_worker(self._new_turn(session.current.card).ask)  # type: ignore[arg-type]
             self._show_state()
             if not self._warmed:
                 self.set_timer(AFTER_PAINT, self._warm_lab)

@@ -61,7 +61,7 @@ class Turn:
             return [SHOW_ANSWER, TYPE_ANSWER]
         check = self.input.submit_key, "Check"
         takes_space = self.input.keyboard.check_consume_key("space", " ")
-        return [check, ("escape", "Stop typing") if takes_space else SHOW_ANSWER]
+        return [check] if takes_space else [check, SHOW_ANSWER]
 
     async def ask(self) -> None:
         """Poses the card, with new values if it has any, and offers its input."""
@@ -152,6 +152,7 @@ class Turn:
             self.reveal()
 
     def _show_feedback(self) -> None:
+        self._view.fill_gaps(self.card)
         if self.question:
             self._view.show_note("")
             self._view.show_explanation("")

@@ -1,0 +1,41 @@
+"""Asks for a knob's exact value."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widgets import Input, Static
+
+from studyapp.errors import StudyError
+from studyapp.lab.knobs import Knob, KnobValue
+from studyapp.lab.settings import allowed, read_value, shown
+from studyapp.ui.base import Dialog
+
+
+class KnobEntry(Dialog[KnobValue]):
+    DEFAULT_CSS = """
+    KnobEntry > Vertical { width: 52; max-width: 100%; height: auto; }
+    KnobEntry Input { background: $panel; margin: 1 0; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]
+
+    def __init__(self, name: str, knob: Knob, value: KnobValue) -> None:
+        super().__init__()
+        self._knob_name, self._knob, self._value = name, knob, value
+        self._hint = Static(Content.styled(f"Type {allowed(knob)}.", "$text-muted"))
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="panel") as box:
+            box.border_title = Content(self._knob_name.replace("_", " "))
+            box.border_subtitle = "enter sets · esc cancels"
+            yield Input(shown(self._value), compact=True, max_length=80)
+            yield self._hint
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        try:
+            self.dismiss(read_value(self._knob_name, self._knob, event.value))
+        except StudyError:
+            self._hint.update(Content.styled(f"! It takes {allowed(self._knob)}.", "$text-error"))
+            event.input.select_all()
