@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from studyapp.deck.layout import SETTINGS_FILE, SUFFIXES
+from studyapp.deck.place import Place
 from studyapp.errors import StudyError
 from studyapp.exchange.merging.identity import Identity
 from studyapp.exchange.merging.manifest import Manifest
 from studyapp.exchange.merging.merge import OVERWRITE, Merge, Outcome
-from studyapp.exchange.merging.place import Place
-from studyapp.exchange.merging.staging import Staging, checksum, finish_imports, stamp
 from studyapp.exchange.merging.target import Target, choose_target
 from studyapp.exchange.model import Converted, Track, untracked
 from studyapp.exchange.names import MEDIA_FOLDER, file_inside
 from studyapp.library import Library
 from studyapp.library.indexing import already_parsed, index_deck
+from studyapp.library.staging import Staging, checksum, finish_import, stamp
 from studyapp.schedule.state import Event
 from studyapp.store.events import keyed_state
 from studyapp.text import counted
@@ -67,7 +67,7 @@ def import_deck(
                 writer.write(merge, media, undo)
         undo.pop_all()
     if target.manifest and not request.dry_run:
-        finish_imports(library.database, [target.place.path])
+        finish_import(library.database, target.place.path)
         with suppress(StudyError):  # The import is done: this only spares the next start the work.
             library.decks.add(target.place.path)
     return Report(target.name, target.place.path, merge.counts)

@@ -9,7 +9,9 @@ def job(file):                                         # In the worker:
         load_solver(file).problems[...]
 """
 
+import glob
 import re
+import shlex
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -35,7 +37,7 @@ class Untrusted(StudyError):
     def __init__(self, deck: str) -> None:
         super().__init__(
             f"deck '{deck}' has its own code, which is not trusted or has changed; "
-            f"read it, then run 'studyapp trust {deck}'"
+            f"read it, then run 'studyapp trust {shlex.quote(deck)}'"
         )
 
 
@@ -57,7 +59,9 @@ def split_link(link: str) -> tuple[str, str]:
 def solver_paths(deck: Deck | None = None) -> dict[str, Path]:
     """The deck's own solvers by name, or with no deck the bundled ones."""
     folder = deck.folder / SOLVERS_FOLDER if deck else BUNDLED_SOLVERS
-    files = (file for file in sorted(folder.glob("*.py")) if not file.name.startswith(("_", ".")))
+    # Unlike Path.glob, this finds nothing in a folder that cannot be read, and does not raise.
+    names = glob.glob("[!_]*.py", root_dir=folder)  # noqa: PTH207
+    files = (folder / name for name in sorted(names))
     return {_canonical(file.stem): file for file in files if file.is_file()}
 
 

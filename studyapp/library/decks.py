@@ -6,6 +6,7 @@ from pathlib import Path
 from studyapp.deck.layout import MISNAMED, SUFFIXES, is_misnamed, settings_file, topic_files
 from studyapp.deck.model import Deck, Finding
 from studyapp.errors import StudyError, unknown_name
+from studyapp.library.staging import finish_import
 from studyapp.paths import BUNDLED_DECK
 from studyapp.store import decks as rows
 from studyapp.store.database import Database
@@ -149,6 +150,7 @@ class Decks:
         """Reads the files that have changed. A deck that is out of reach keeps its last cards."""
         for row in rows.deck_rows(self._database).values():
             if row.active:
+                finish_import(self._database, row.deck.path)
                 self._sync(row)
 
     def _sync(self, row: DeckRow) -> None:

@@ -17,8 +17,8 @@ from studyapp.deck.model import Note
 from studyapp.deck.parse import parse_topic
 from studyapp.deck.write import write_note
 from studyapp.exchange.brief import brief_cards, brief_text
-from studyapp.exchange.merging.staging import Staging, finish_imports
 from studyapp.library import Library
+from studyapp.library.staging import Staging
 
 FIRST = "one,1\ntwo,2\nthree,3\n"
 
@@ -186,8 +186,6 @@ def test_a_killed_import_is_all_or_nothing(bring, run, tmp_path, first_import, r
     (tmp_path / "t.csv").write_text(TWO_TOPICS.format("new"))
     command = [sys.executable, "-c", DIES_AT_A_RENAME, str(renames), "import", tmp_path / "t.csv"]
     assert subprocess.run(command).returncode == 9
-    with Library.open(sync=False) as library:
-        finish_imports(library.database, [deck.path for deck in library.decks.all()])
 
     def answers():
         return [card["answer"] for card in json.loads(run("cards", "--json").stdout)]

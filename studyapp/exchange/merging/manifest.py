@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import zstandard
 
+from studyapp.deck.place import Place
 from studyapp.errors import StudyError
-from studyapp.exchange.merging.place import Place
 
 _MAX_BYTES = 2**31
 

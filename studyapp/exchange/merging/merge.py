@@ -8,11 +8,11 @@ from typing import Literal
 
 from studyapp.deck.model import Note
 from studyapp.deck.parse import parse_topic
+from studyapp.deck.place import Place
 from studyapp.deck.write import write_note
 from studyapp.exchange.brief import brief_cards, brief_text, from_columns
 from studyapp.exchange.merging.identity import Identity
 from studyapp.exchange.merging.manifest import Imported, Manifest
-from studyapp.exchange.merging.place import Place
 from studyapp.exchange.merging.topics import TopicFiles
 from studyapp.exchange.model import Converted, Notice
 from studyapp.library.indexing import Parsed

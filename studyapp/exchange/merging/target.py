@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from studyapp.deck.folder import deck_name, read_deck
+from studyapp.deck.place import Place
 from studyapp.errors import StudyError
 from studyapp.exchange.merging.manifest import Manifest, read_manifest
-from studyapp.exchange.merging.place import Place
-from studyapp.exchange.merging.staging import Staging
 from studyapp.exchange.model import Converted
 from studyapp.exchange.names import file_name
 from studyapp.library import Library
+from studyapp.library.staging import Staging
 
 IMPORTS_FOLDER = "decks"
 

@@ -5,10 +5,10 @@ from itertools import count
 
 from studyapp.deck import syntax
 from studyapp.deck.layout import topic_files
+from studyapp.deck.place import Place
 from studyapp.deck.write import write_topic
-from studyapp.exchange.merging.place import Place
-from studyapp.exchange.merging.staging import stamp
 from studyapp.exchange.names import slug
+from studyapp.library.staging import stamp
 from studyapp.text import read_text
 
 NOTES_PER_FILE = 2000  # So that an editor, and reading a file again after an edit, stay quick.

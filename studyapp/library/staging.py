@@ -2,12 +2,11 @@
 
 import json
 import os
-import shutil
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from studyapp.exchange.merging.place import Place
+from studyapp.deck.place import Place
 from studyapp.store.database import Database
 
 
@@ -62,15 +61,20 @@ class Staging:
             return {}
 
     def discard(self) -> None:
+        import shutil  # Deferred: every start imports this module.
+
         shutil.rmtree(self._place.staging, ignore_errors=True)
 
 
-def finish_imports(database: Database, decks: Iterable[Path]) -> None:
-    """Moves into place the files of any update that the store has committed."""
-    for place in map(Place, decks):
-        if place.staging.exists():
-            with database.transaction():
-                Staging(place, database).settle()
+def finish_import(database: Database, deck: Path) -> None:
+    """Moves into place the files of an update that the store has committed, if any are waiting."""
+    try:
+        waiting = Place(deck).staging.exists()
+    except OSError:
+        return  # The deck is out of reach, which reading it reports.
+    if waiting:
+        with database.transaction():
+            Staging(Place(deck), database).settle()
 
 
 def _is_ours(name: str) -> bool:
