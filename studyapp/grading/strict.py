@@ -164,11 +164,13 @@ def _by_word(right: str, given: str, lexicon: Lexicon, in_sentence: bool) -> Sta
         return "missed"
     if lexicon.are_opposed(right, given):
         return "backwards"
+    if _WEAK_VOWEL.sub("", right) == _WEAK_VOWEL.sub("", given):
+        return "hit"
     if stem(right) == stem(given):
         # An ending may be the very thing asked for, unless it is only an English plural.
         is_plural = right.removesuffix("s") == given.removesuffix("s")
         return "hit" if in_sentence and is_plural else "unsure"
-    if _is_slip(right, given) or _WEAK_VOWEL.sub("", right) == _WEAK_VOWEL.sub("", given):
+    if _is_slip(right, given):
         return "hit"
     near = OSA.distance(right, given) <= len(right) // 5 and right.isascii()
     alike = lexicon.sense(right).concept == lexicon.sense(given).concept != ""
