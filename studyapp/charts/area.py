@@ -18,6 +18,7 @@ class Wash(NamedTuple):
     colour: Colour
     strength: float
     texture: str
+    covers: bool = False  # Whether it hides what is beneath, rather than share with it.
 
 
 class Area(NamedTuple):

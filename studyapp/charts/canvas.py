@@ -86,10 +86,19 @@ class Canvas:
             kept = bits if rank == held else 0
             self._dots[place] = (kept | _DOT_BITS[y & 3][x & 1], colour, rank)
 
-    def tint(self, x: int, half_row: int, colour: Colour, strength: float, texture: str) -> None:
+    def tint(
+        self,
+        x: int,
+        half_row: int,
+        colour: Colour,
+        strength: float,
+        texture: str,
+        covers: bool = False,
+    ) -> None:
         """Washes half a cell with a colour or, where there is none, fills it with a texture."""
         tint = mix(self.palette.paper, colour, strength) if colour else texture
-        self._tints.setdefault((x, half_row), []).append(tint)
+        beneath = [] if covers else self._tints.get((x, half_row), [])
+        self._tints[x, half_row] = [*beneath, tint]
 
     def _tint_at(self, x: int, half_row: int) -> str | None:
         """Tints that overlap take turns, in stripes: a blend would be in no legend."""

@@ -18,10 +18,12 @@ _FAINT, _DASH, _POINT, _SOLID, _TOP = range(5)  # Which dots win a cell.
 _LETTER_GAP = 14  # Columns between the letters on a line.
 _THINNEST_BAND = 0.05  # Rows.
 
+_Spans = dict[int, tuple[float, float]]  # A band's lower and upper edge in each column, in rows.
+
 
 def draw_layers(area: Area, layers: Sequence[Layer], styles: Sequence[Look], bins: Bins) -> None:
     alone = sum(isinstance(layer, Histogram) for layer in layers) == 1
-    scatters = []
+    scatters, bands = [], []
     # Dashes go last, since they make room for themselves on a line that is already there.
     for layer, look in sorted(
         zip(layers, styles, strict=True), key=lambda pair: is_dashed(pair[0])
@@ -32,7 +34,7 @@ def draw_layers(area: Area, layers: Sequence[Layer], styles: Sequence[Look], bin
             case Rule():
                 _rule(area, layer, look)
             case Band():
-                _band(area, layer, wash(layer, look, alone))
+                bands.append((_spans(area, layer), wash(layer, look, alone)))
             case Histogram():
                 _histogram(area, bins, bins.counts(layer), wash(layer, look, alone))
             case Regions():
@@ -41,6 +43,7 @@ def draw_layers(area: Area, layers: Sequence[Layer], styles: Sequence[Look], bin
                 _cloud(area, layer, look)
             case Scatter():
                 scatters.append((layer, look))
+    _bands(area, bands)
     _points(area, scatters)
 
 
@@ -103,7 +106,31 @@ def _rule(area: Area, rule: Rule, look: Look) -> None:
     _dashes(area, area.trace(across, [y, y]) + area.trace([x, x], up), look)
 
 
-def _band(area: Area, band: Band, fill: Wash) -> None:
+def _bands(area: Area, bands: Sequence[tuple[_Spans, Wash]]) -> None:
+    """Widest first. One that lies within those before it goes on top, which hides no edge."""
+    drawn: list[_Spans] = []
+    for spans, fill in sorted(bands, key=lambda band: -_height(band[0])):
+        covers = all(_lies_within(spans, wider) for wider in drawn)
+        for column, (low, high) in spans.items():
+            area.fill(column, low, high, fill._replace(covers=covers))
+        drawn.append(spans)
+
+
+def _lies_within(inner: _Spans, outer: _Spans) -> bool:
+    """To half a row, in nine columns of ten."""
+    inside = sum(
+        x in outer and outer[x][0] - 0.5 <= low and high <= outer[x][1] + 0.5
+        for x, (low, high) in inner.items()
+    )
+    return inside >= 0.9 * len(inner) and _height(inner) < 0.9 * _height(outer)
+
+
+def _height(spans: _Spans) -> float:
+    return sum(high - low for low, high in spans.values())
+
+
+def _spans(area: Area, band: Band) -> _Spans:
+    spans = {}
     lows, highs = (map(area.y.place, floats(edge)) for edge in (band.low, band.high))
     every = zip(map(area.x.place, floats(band.x)), lows, highs, strict=False)
     points = sorted(point for point in every if isfinite(sum(point)))
@@ -116,7 +143,8 @@ def _band(area: Area, band: Band, fill: Wash) -> None:
         share = (column + 0.5 - before[0]) / (after[0] - before[0]) if after[0] > before[0] else 0
         low, high = sorted(a + (b - a) * share for a, b in zip(before[1:], after[1:], strict=True))
         if high - low >= _THINNEST_BAND:
-            area.fill(column, low, high, fill)
+            spans[column] = low, high
+    return spans
 
 
 def _histogram(area: Area, bins: Bins, counts: list[int], fill: Wash) -> None:

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from textual.app import App
+from textual.app import App, ScreenStackError
 from textual.binding import Binding, BindingType
+from textual.css.query import NoMatches
 from textual.notifications import SeverityLevel
 from textual.signal import Signal
 
@@ -90,8 +91,10 @@ class StudyApp(App[None]):
             await process.close()
 
     def _handle_exception(self, error: Exception) -> None:
-        # A store that fails in mid-screen ends the app with one line, not a traceback.
         cause = getattr(error, "error", error)
+        if self._exit and isinstance(cause, NoMatches | ScreenStackError):
+            return  # A last key or search has found its screen already taken down.
+        # A store that fails in mid-screen ends the app with one line, not a traceback.
         if isinstance(cause, StudyError) and not self.is_headless:
             self.failure = cause
             self.exit()

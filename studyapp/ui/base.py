@@ -85,7 +85,7 @@ class Reader(VerticalScroll):
 
     def __init__(self, *, id: str | None = None, can_focus: bool = True) -> None:
         super().__init__(id=id, classes="panel", can_focus=can_focus)
-        self._footnote = ""
+        self._footnote = self._label = ""
 
     def set_footnote(self, text: str) -> None:
         self._footnote = text
@@ -105,7 +105,9 @@ class Reader(VerticalScroll):
         more = Content.styled("↓ more", "bold $text-accent")
         hidden = round(self.scroll_y) < self.max_scroll_y
         parts = [Content(self._footnote), more if hidden else Content()]
-        self.border_subtitle = Content(" · ").join(filter(None, parts))
+        label = Content(" · ").join(filter(None, parts))
+        if label.plain != self._label:  # Setting it repaints the whole panel.
+            self._label, self.border_subtitle = label.plain, label
 
 
 class TitleBar(Widget):

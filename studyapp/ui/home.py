@@ -17,6 +17,7 @@ from studyapp.text import counted
 from studyapp.ui import card_actions
 from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
 from studyapp.ui.counts import COLOURS, figure, labelled
+from studyapp.ui.list_panel import ListPanel
 from studyapp.ui.prose import Prose
 
 _WIDTHS = (8, 6, 10, 6)  # Of the columns: cards, new, learning and due.
@@ -95,10 +96,7 @@ class HomeScreen(Page[None]):
     HomeScreen #heading { color: $text-muted; text-align: right; padding-right: 1; }
     HomeScreen OptionList, HomeScreen OptionList:focus {
         height: 1fr; border: none; padding: 0; background: $background;
-        background-tint: transparent; scrollbar-gutter: stable; text-wrap: nowrap;
-    }
-    HomeScreen OptionList:focus > .option-list--option-highlighted {
-        background: $primary 25%; color: $foreground;
+        scrollbar-gutter: stable;
     }
     HomeScreen #about { height: 8; width: 1fr; }
     HomeScreen.-short #about { height: 5; }
@@ -119,7 +117,7 @@ class HomeScreen(Page[None]):
     def __init__(self) -> None:
         super().__init__()
         self._rows: list[Row] = []
-        self._list = OptionList()
+        self._list = ListPanel()
         self._about = VerticalScroll(id="about", classes="panel", can_focus=False)
         self._intro = Prose()
 

@@ -86,6 +86,13 @@ def test_overlapping_fills_both_show_in_the_legends_own_colours():
     assert "░/░/" in lines(same)[-3]
 
 
+@pytest.mark.parametrize(("low", "high", "striped"), [(1, 2, False), (2, 4, True), (0, 3, True)])
+def test_a_band_goes_on_top_only_if_it_lies_within_the_other(low, high, striped):
+    bands = Band("a", [0, 1], [low] * 2, [high] * 2), Band("b", [0, 1], [0, 0], [3, 3])
+    inside = "".join(lines(plot(*bands))[2:])
+    assert "░" in inside and "/" in inside and ("░/░/" in inside) == striped
+
+
 def test_a_band_is_one_shade_under_a_line_and_nothing_without_height():
     edge = plot(Band("a", [0, 1], [0, 0], [0.2, 1]), Line("", [0, 1], [0.2, 1]))
     assert len(backgrounds(draw(edge, 40, 12, DARK))) == 1

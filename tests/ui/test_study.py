@@ -130,3 +130,9 @@ async def test_a_cram_does_not_offer_a_cram_and_ctrl_c_quits_from_a_dialog(libra
         await learner.press_and_wait("question_mark")
         await learner.press("ctrl+c")
         await learner.until(lambda: learner.app.return_code == 0)
+
+
+async def test_a_list_with_no_room_survives_the_page_keys(library):
+    async with opened(library, lambda app: app.show_home(), size=(4, 4)) as learner:
+        await learner.press_and_wait("pagedown", "pageup", "question_mark")
+        assert len(learner.app.screen_stack) == 3

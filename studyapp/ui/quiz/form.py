@@ -15,7 +15,7 @@ from studyapp.quiz.plan import MAX_MINUTES, MAX_QUESTIONS, MAX_SEED, Plan
 from studyapp.quiz.question import KIND_NAMES
 from studyapp.store.selection import Selection
 from studyapp.ui.base import app_of
-from studyapp.ui.quiz.list_panel import ListPanel
+from studyapp.ui.list_panel import ListPanel
 
 
 class _Filter(ListPanel):

@@ -21,9 +21,9 @@ from studyapp.store.selection import Selection
 from studyapp.text import counted
 from studyapp.ui.answering.feedback import Feedback, sign, solvers_for
 from studyapp.ui.base import KeyBar, Page, Reader, TitleBar, app_of, reporting
+from studyapp.ui.list_panel import ListPanel
 from studyapp.ui.prose import Prose
 from studyapp.ui.quiz.dialogs import SaveTable
-from studyapp.ui.quiz.list_panel import ListPanel
 
 _BAR = 14
 _LONGEST_TOPIC = 20

@@ -16,9 +16,9 @@ from studyapp.quiz.plan import Plan
 from studyapp.store import attempts
 from studyapp.store.attempts import Summary
 from studyapp.ui.base import KeyBar, Page, TitleBar, app_of, reporting
+from studyapp.ui.list_panel import ListPanel
 from studyapp.ui.quiz.dialogs import Confirm
 from studyapp.ui.quiz.form import PlanForm
-from studyapp.ui.quiz.list_panel import ListPanel
 from studyapp.ui.quiz.results import ResultsScreen
 from studyapp.ui.quiz.sitting import SittingScreen
 

@@ -13,6 +13,10 @@ class ListPanel(OptionList):
     ListPanel:focus { border: round $primary; background-tint: transparent; }
     ListPanel > .option-list--option-highlighted { background: transparent; }
     ListPanel:focus > .option-list--option-highlighted {
-        background: $primary 20%; color: $foreground;
+        background: $primary 25%; color: $foreground;
     }
     """
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Textual fails to page through a list that a small window has squeezed to nothing."""
+        return not action.startswith("page_") or bool(self.scrollable_content_region)
