@@ -38,8 +38,10 @@ class Marker:
     def examine(self, card: Card, answer: str) -> Examination | Marks:
         """The answer's measures, or its marks where no judgement is needed."""
         answer = with_unicode_maths(clean(answer)).strip()
-        if strict.is_short(card):
-            return strict.mark_short(card, answer, self._lexicon)
+        if is_short := strict.is_short(card):
+            marks = strict.mark_short(card, answer, self._lexicon)
+            if not strict.may_be_paraphrase(card, answer, marks):
+                return marks
         rubric = self._rubric(card)
         if not card.details.points and strict.is_verbatim(card, answer):
             hits = (PointMark(point.text, "hit", point.text) for point in rubric.points)
@@ -61,7 +63,7 @@ class Marker:
             overall_signs(found, points, reversals.direct),
             slips(found),
             padding.is_word_list(said, rubric),
-            rubric.is_derived and lacks_names(rubric.statements, rubric.question, said),
+            is_short or (rubric.is_derived and lacks_names(rubric, said)),
         )
 
 

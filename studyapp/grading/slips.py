@@ -4,7 +4,7 @@ import numpy as np
 
 from studyapp.grading.alignment import Alignment, best_of
 from studyapp.grading.reading import Reading
-from studyapp.grading.rubric import Statement
+from studyapp.grading.rubric import Rubric
 from studyapp.grading.vectors import Floats, Mask
 
 _SAME = 0.9
@@ -49,14 +49,14 @@ def _swapped(found: Alignment, true: Mask) -> Mask:
     return swapped
 
 
-def lacks_names(statements: list[Statement], question: Reading, answer: Reading) -> bool:
+def lacks_names(rubric: Rubric, answer: Reading) -> bool:
     """Whether the reference names people or places, and the answer names none of them."""
     names = {
         term.sense.concept
-        for statement in statements
+        for statement in rubric.statements
         for term in statement.reading.terms
         if term.start
         and len(term.text) > 2
         and statement.reading.text[term.start : term.end].istitle()
-    } - {term.sense.concept for term in question.terms}
+    } - {term.sense.concept for term in rubric.question.terms}
     return 0 < len(names) < 4 and names.isdisjoint(term.sense.concept for term in answer.terms)

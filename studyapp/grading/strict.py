@@ -23,6 +23,7 @@ _INEQUALITIES = {"<": "<", ">": ">", "<=": "≤", "≤": "≤", ">=": "≥", "�
 _MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 _RANGE_OR_DATE = re.compile(r"\d\s*[-–]\s*\d+$|\d/\d+/\d")
 _WEAK_VOWEL = re.compile(r"(?<=\w{4})[aei](?=(?:nce|ble)s?$)")  # Often misspelt, as in -ance.
+_LONG_WORD = re.compile(r"[A-Za-z]{3}")
 _OUTCOMES: dict[Status, tuple[Verdict, float]] = {
     "hit": ("correct", 1.0),
     "unsure": ("unsure", 0.5),
@@ -59,6 +60,12 @@ def mark_short(card: Card, answer: str, lexicon: Lexicon) -> Marks:
         status = _by_value(*values) or _by_pieces(reference, answer, card, lexicon)
     solver = main_solver(card) if status == "backwards" else ""
     return Marks(*_OUTCOMES[status], (PointMark(card.answer, status, answer, False, solver),))
+
+
+def may_be_paraphrase(card: Card, answer: str, marks: Marks) -> bool:
+    """Whether a sentence was given for a few words, and so may deserve part of the marks."""
+    is_open = card.kind != "cloze" and marks.points[0].status in ("missed", "unsure")
+    return is_open and len(answer.split()) > 4 and bool(_LONG_WORD.search(plain(card.answer)))
 
 
 def _in_figures(text: str, lexicon: Lexicon) -> str:
@@ -122,7 +129,9 @@ def _by_pieces(reference: str, answer: str, card: Card, lexicon: Lexicon) -> Sta
         return "missed"
     if len(given) == 1 and [OPERATOR_WORDS.get(given[0])] == right:
         return "hit"
-    if given in (right, _mirrored(right)) or (right[1:-1] == ["+"] and given == right[::-1]):
+    if given in (right, _mirrored(right)) or (
+        right[1:-1] in (["+"], ["and"]) and given == right[::-1]
+    ):
         return "hit"
     if given == [_MIRRORED.get(piece, piece) for piece in right]:
         return "backwards"

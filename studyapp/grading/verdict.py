@@ -38,7 +38,7 @@ class Examination(NamedTuple):
     overall: Floats
     slips: Mask
     is_word_list: bool
-    lacks_names: bool
+    needs_a_person: bool  # It is at best unsure.
 
 
 def decide(found: Examination, judges: Judges) -> Marks:
@@ -64,7 +64,7 @@ def decide(found: Examination, judges: Judges) -> Marks:
     elif found.is_word_list:
         verdict, score = ("unsure" if score > 0.3 else "wrong"), score / 3
         marks = [m._replace(status="unsure") if m.status == "hit" else m for m in marks]
-    elif surety >= limits.hit and worst < limits.sound and not found.lacks_names:
+    elif surety >= limits.hit and worst < limits.sound and not found.needs_a_person:
         verdict = "correct"
     elif surety >= limits.missed:
         verdict, score = "unsure", min(score, _MOST_WHEN_UNSURE)
