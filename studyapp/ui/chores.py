@@ -42,9 +42,7 @@ class Chores:
             self._app.store_changed.publish(None)
 
     async def _run(self, job: str, calls: list[dict[str, Any]]) -> Any:
-        from studyapp.worker import Worker
-
-        async with Worker() as worker:
+        async with self._app.new_worker() as worker:
             for arguments in calls:
                 arguments = {"folder": str(self._app.library.folder), **arguments}
                 result = await worker.call(
