@@ -33,7 +33,8 @@ def edit_card(deck: Deck, card: Card) -> None:
             command += [f"+{card.line}", str(file)] if program in _PLUS_LINE else [str(file)]
         subprocess.run(command, check=False)
     except (OSError, ValueError) as error:
-        raise StudyError(f"the editor would not start: {error}; set EDITOR to yours") from error
+        cause = getattr(error, "strerror", error)
+        raise StudyError(f"editor '{setting}' would not start: {cause}; set EDITOR") from error
 
 
 def open_media(deck: Deck, name: str) -> None:
