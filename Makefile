@@ -1,23 +1,32 @@
 # Uses the uv on PATH, or installs one into a private environment.
 UV := $(shell command -v uv 2>/dev/null || echo .uv/bin/uv)
-RUN := $(UV) run --frozen
+RUN := $(UV) run --no-sync
 
 .PHONY: run test lint bench
 
-run: | $(UV)
-	$(RUN) --no-dev studyapp
+run: .venv/app
+	@$(RUN) studyapp
 
-test: | $(UV)
+test: .venv/tools
 	$(RUN) pytest -n auto
 
-lint: | $(UV)
+lint: .venv/tools
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy --strict studyapp solvers
 
-bench: | $(UV)
+bench: .venv/tools
 	$(RUN) python -m benchmarks
+
+# Compiling now spares the first start, and the first solver, several seconds.
+.venv/app: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --frozen --compile-bytecode --inexact --no-dev
+	touch $@
+
+.venv/tools: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --frozen --compile-bytecode
+	touch $@
 
 .uv/bin/uv:
 	python3 -m venv .uv
-	.uv/bin/pip install --quiet uv
+	.uv/bin/python -m pip install --quiet uv
