@@ -15,7 +15,7 @@ from statistics import median
 from benchmarks import anki_twin
 from benchmarks.collection import make_collection
 from benchmarks.terminal import Terminal
-from studyapp.library import Library, upkeep
+from studyapp.library import Library, exams, upkeep
 from studyapp.library.session import Session
 from studyapp.schedule.clock import day_text
 from studyapp.schedule.state import Rating
@@ -87,9 +87,14 @@ def other_commands(home: Path, deck: str, card: str, exam_date: str) -> None:
         ["backup"],
         ["exam", deck, exam_date],
     ):
-        compare(arguments[0], in_shell([*STUDYAPP, *arguments], home), runs=1)
-        (home / "export.csv").unlink(missing_ok=True)
-    compare("first card, with an exam", on_screen([*STUDYAPP, "study"], home, FIRST_CARD), runs=3)
+        report(arguments[0], in_shell([*STUDYAPP, *arguments], home)())
+
+    def with_no_plan_yet() -> float:
+        with Library.open(home) as library:
+            exams.set_exam(library, deck, exam_date, random.randint(41, 400))
+        return on_screen([*STUDYAPP, "study"], home, FIRST_CARD)()
+
+    compare("first card, with an exam to plan", with_no_plan_yet, runs=3)
     in_shell([*STUDYAPP, "exam", deck, "--clear"], home)()
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MAX_NESTING = 40
 
 # Text in which this finds nothing is only paragraphs. A lone "-" or ">" is an answer, not markup.
+_MARKS = re.compile(r"[`\\*_~\]&<]")
 _SYNTAX = re.compile(
     r"""
       [`\\] | [*](?<![ ][*](?=[ ])) | _(?<![^\W_]_) | ~~ | \]\(
@@ -49,7 +50,10 @@ class Block(NamedTuple):
 
 def is_plain(markdown: str) -> bool:
     """Whether the text is one line that reads just as it is written."""
-    return markdown.isprintable() and "$" not in markdown and not _SYNTAX.search(markdown)
+    if not markdown.isprintable() or "$" in markdown:
+        return False
+    # Most questions pass the first test, which is several times quicker.
+    return (markdown[:1].isalpha() and not _MARKS.search(markdown)) or not _SYNTAX.search(markdown)
 
 
 def read_blocks(markdown: str) -> list[Block]:

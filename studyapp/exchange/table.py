@@ -200,7 +200,7 @@ def csv_bytes(rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:
 
 
 def _guarded(cell: str) -> str:
-    if not _FORMULA.match(cell):
+    if cell[:1].isalnum() or not _FORMULA.match(cell):
         return cell
     # The space tells our apostrophe from one that opens a quotation such as '-ing'.
     return f"' {cell}" if "'" in cell else f"'{cell}"

@@ -109,8 +109,8 @@ class Database:
 
     def insert(self, sql: str, parameters: Sequence[object] = ()) -> int:
         """Runs an INSERT and gives the new row's id."""
-        self.rows(sql, parameters)
-        return int(self.value("SELECT last_insert_rowid()"))
+        with self.transaction():
+            return self.connection.execute(sql, parameters).lastrowid or 0
 
     def write_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         with self.transaction():
