@@ -52,7 +52,10 @@ MEASURES = (
 
 
 def report_answers(marker: Marker, answers: Sequence[Answer], *, show: bool = False) -> None:
-    marked = [(answer, marker.mark(answer.card, answer.text)) for answer in answers]
+    report_marks([(answer, marker.mark(answer.card, answer.text)) for answer in answers], show=show)
+
+
+def report_marks(marked: Sequence[tuple[Answer, Marks]], *, show: bool = False) -> None:
     for name, kinds, outcome, wanted in MEASURES:
         rows = [(answer, marks) for answer, marks in marked if answer.kind in kinds]
         count = sum(outcome(marks) for _, marks in rows)
@@ -60,7 +63,7 @@ def report_answers(marker: Marker, answers: Sequence[Answer], *, show: bool = Fa
         for answer, marks in rows:
             if show and outcome(marks) != wanted:
                 print(f"      {answer.card.id}, {answer.kind}, {marks.verdict}: {answer.text}")
-    for kind in dict.fromkeys(answer.kind for answer in answers):
+    for kind in dict.fromkeys(answer.kind for answer, _ in marked):
         verdicts = Counter(marks.verdict for answer, marks in marked if answer.kind == kind)
         print(f"  {kind:<11}{', '.join(f'{n} {verdict}' for verdict, n in verdicts.most_common())}")
 
@@ -115,14 +118,13 @@ def report_speed(course: Course) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("answers", type=Path, nargs="?", default=TUNING_ANSWERS)
-    parser.add_argument("--half", choices=("all", "tuning", "held-out"), default="all")
     parser.add_argument("--graded", type=Path, help="a folder of the public sets")
     parser.add_argument("--show", action="store_true", help="list the answers marked amiss")
     arguments = parser.parse_args()
     with threadpool_limits(1):
         print("Speed, in CPU time")
         report_speed(course := Course())
-        answers = course.answers(arguments.answers, arguments.half)
+        answers = course.answers(arguments.answers)
         print("With the deck's key points")
         report_answers(course.marker, answers, show=arguments.show)
         print("With the model answers alone")

@@ -12,6 +12,8 @@ from studyapp.grading.marker import Marker
 from studyapp.paths import BUNDLED_DECK
 
 TUNING_ANSWERS = Path(__file__).with_name("marking_answers.csv")
+# Nobody reads these while writing rules or key points, so they keep cross-validation honest.
+UNREAD_ANSWERS = Path(__file__).with_name("marking_unread.csv")
 PUBLIC_SETS = ("mohler", "saf", "scientsbank", "beetle")
 RIGHT = ("correct", "typos")
 BAD = ("backwards", "wrong", "salad", "echo")
@@ -33,13 +35,11 @@ class Course:
         self.cards = {card.id.partition("/")[2]: card for card in loaded.cards}
         self.marker = Marker(loaded.deck, loaded.cards)
 
-    def answers(self, path: Path, half: str = "all") -> list[Answer]:
-        """From a table with columns `card,kind,answer`; `half` is "tuning", "held-out" or "all"."""
-        rows = ((row["card"].rpartition("/")[2], row) for row in _rows(path))
+    def answers(self, path: Path) -> list[Answer]:
+        """From a table with columns `card,kind,answer`."""
         return [
-            Answer(self.cards[name], row["kind"], row["answer"])
-            for name, row in rows
-            if half in ("all", _half(name))
+            Answer(self.cards[row["card"].rpartition("/")[2]], row["kind"], row["answer"])
+            for row in _rows(path)
         ]
 
 

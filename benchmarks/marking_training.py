@@ -1,10 +1,8 @@
 """Fits the marker's judges: `python -m benchmarks.marking_training GRADED [ANSWERS.csv]`.
 
 GRADED is a folder of the public sets, and ANSWERS.csv holds further answers to the bundled cards.
-Only their tuning halves are read. The result replaces studyapp/grading/weights.json.
-
-An answer's label says that some word of it is false, or that some point is missed, but not which.
-So each judge learns from bags of rows, and a bag's chance is that of its likeliest row.
+Of the public sets, only the tuning questions are read. The result replaces
+studyapp/grading/weights.json, unless --cross-validate asks for an estimate instead.
 """
 
 import argparse
@@ -15,26 +13,30 @@ from itertools import permutations
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
+from zlib import crc32
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
+from benchmarks.marking import report_marks
 from benchmarks.marking_data import (
     PUBLIC_SETS,
     RIGHT,
     TUNING_ANSWERS,
+    UNREAD_ANSWERS,
     Answer,
     Course,
     public_answers,
     without_points,
 )
+from benchmarks.marking_fitting import TYPED, Bag, fit
 from studyapp.deck.model import Card, Details
-from studyapp.grading.judges import SETTING_MEASURES, WEIGHTS, Judges, Network
+from studyapp.grading.judges import WEIGHTS, Judges
 from studyapp.grading.marker import Marker
 from studyapp.grading.verdict import Examination
 
-TYPED = "typed"  # The source whose scale the judges keep; each other source gets an offset.
+FOLDS = 4
 ANSWERS_PER_SET = 2500
+SCALED = ("mohler", "saf")
 OPPOSITE_WORDS = """
 high/low higher/lower highest/lowest more/less fewer/more small/large smaller/larger most/least
 increase/decrease increases/decreases raises/lowers reduces/raises reduce/raise rises/falls up/down
@@ -47,13 +49,6 @@ class Example(NamedTuple):
     answer: Answer
     source: str
     found: Examination
-
-
-class Bag(NamedTuple):
-    rows: np.ndarray
-    label: float
-    source: str
-    weight: float = 1.0
 
 
 def deck_made(card: Card, random: Random) -> Iterator[Answer]:
@@ -167,81 +162,46 @@ def reversed_bags(examples: list[Example]) -> Iterator[Bag]:
 
 
 def worth_bags(examples: list[Example]) -> Iterator[Bag]:
-    return (Bag(found.overall[None], answer.score, source) for answer, source, found in examples)
+    for answer, source, found in examples:
+        if answer.kind != "backwards":
+            # Marks on a scale say more than right or wrong does.
+            yield Bag(found.overall[None], answer.score, source, 2 if source in SCALED else 1)
 
 
-def fit(
-    bags: list[Bag],
-    units: int,
-    decay: float,
-    restarts: int = 3,
-    steps: int = 250,
-    monotone: bool = True,
-) -> Network:
-    """The mean of several small networks, written as one."""
-    rows = np.concatenate([bag.rows for bag in bags])
-    mean, spread = rows.mean(axis=0), rows.std(axis=0) + 0.1
-    inputs = np.hstack([(rows - mean) / spread, np.ones((len(rows), 1), np.float32)])
-    fits = [_fit_one(bags, inputs, units, decay, steps, seed, monotone) for seed in range(restarts)]
-    hidden = np.hstack([hidden for hidden, _ in fits])
-    hidden[:-1] /= spread[:, None]
-    hidden[-1] -= mean @ hidden[:-1]
-    output = np.concatenate([output[:-1] for _, output in fits]) / restarts
-    return Network(hidden, np.append(output, np.mean([output[-1] for _, output in fits])))
-
-
-def _fit_one(
-    bags: list[Bag],
-    inputs: np.ndarray,
-    units: int,
-    decay: float,
-    steps: int,
-    seed: int,
-    monotone: bool,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Adam on the log loss of each bag's likeliest row."""
-    sizes = [len(bag.rows) for bag in bags]
-    starts, bag_of = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(bags)), sizes)
-    labels, weights = np.array([(bag.label, bag.weight) for bag in bags], np.float32).T
-    others = sorted({bag.source for bag in bags} - {TYPED})
-    sources = np.array([[bag.source == name for name in others] for bag in bags], np.float32)
-    random = np.random.default_rng(seed)
-    shapes = (inputs.shape[1], units), units + 1, len(others)
-    hidden, output, offsets = values = [random.normal(0, 0.1, s).astype("f") for s in shapes]
-    moments = [np.zeros((2, *value.shape), np.float32) for value in values]
-    for step in range(steps):
-        if step % 5 == 0:
-            # Early on the choice of row is noisy, so that no row is ruled out too soon.
-            noise = random.gumbel(size=len(inputs)) * max(0, 1 - 2 * step / steps) / 2
-            scores = np.tanh(inputs @ hidden) @ output[:-1] + noise
-            tops = np.flatnonzero(scores == np.maximum.reduceat(scores, starts)[bag_of])
-            chosen = inputs[tops[np.unique(bag_of[tops], return_index=True)[1]]]
-        active = np.tanh(chosen @ hidden)
-        logits = active @ output[:-1] + output[-1] + sources @ offsets
-        errors = (1 / (1 + np.exp(-logits)) - labels) * weights / weights.sum()
-        gradients = (
-            chosen.T @ (np.outer(errors, output[:-1]) * (1 - active**2)) + decay * hidden,
-            np.append(errors @ active + decay * output[:-1] / 4, errors.sum()),
-            errors @ sources,
-        )
-        rate = 0.03 * min(1, (step + 1) / 10, 2 - 2 * step / steps)
-        for value, gradient, moment in zip(values, gradients, moments, strict=True):
-            moment[0] += 0.2 * (gradient - moment[0])
-            moment[1] += 0.05 * (gradient**2 - moment[1])
-            value -= rate * moment[0] / (np.sqrt(moment[1]) + 1e-6)
-        if monotone:
-            hidden[: -SETTING_MEASURES - 1].clip(0, out=hidden[: -SETTING_MEASURES - 1])
-            output[:-1].clip(0.01, out=output[:-1])
-    return hidden, output
+def right_bags(examples: list[Example]) -> Iterator[Bag]:
+    for answer, source, found in examples:
+        if answer.kind != "salad":
+            label = answer.score if source in SCALED else answer.kind in RIGHT
+            yield Bag(found.summary[None], label, source)
 
 
 def fit_judges(keyed: list[Example], plain: list[Example]) -> Judges:
     return Judges(
         missed=fit(list(missed_bags(keyed)), units=4, decay=0.001),
-        reversed=fit(list(reversed_bags(keyed)), units=4, decay=0.01),
-        reversed_plain=fit(list(reversed_bags(plain)), units=4, decay=0.003),
-        worth=fit(list(worth_bags(plain)), units=4, decay=0.008, monotone=False),
+        reversed=fit(list(reversed_bags(keyed)), units=6, decay=0.004),
+        reversed_plain=fit(list(reversed_bags(plain)), units=4, decay=0.005),
+        worth=fit(list(worth_bags(plain)), units=2, decay=0.01, monotone=False),
+        right=fit(list(right_bags(plain)), units=4, decay=0.003, monotone=False),
     )
+
+
+def cross_validate(course: Course, keyed: list[Example], plain: list[Example]) -> None:
+    """Marks each unread answer with judges that were fitted without its card."""
+
+    def fold(answer: Answer) -> int:
+        return crc32(answer.card.id.encode()) % FOLDS
+
+    judges = [
+        fit_judges(*([e for e in examples if fold(e.answer) != n] for examples in (keyed, plain)))
+        for n in range(FOLDS)
+    ]
+    unread = course.answers(UNREAD_ANSWERS)
+    for title, marker, answers in (
+        ("With the deck's key points", course.marker, unread),
+        ("With the model answers alone", Marker(), [without_points(each) for each in unread]),
+    ):
+        print(title)
+        report_marks([(a, marker.mark(a.card, a.text, judges[fold(a)])) for a in answers])
 
 
 def save(judges: Judges) -> None:
@@ -256,13 +216,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("graded", type=Path)
     parser.add_argument("answers", type=Path, nargs="?")
+    parser.add_argument("--cross-validate", action="store_true")
     arguments = parser.parse_args()
     course = Course()
-    typed = course.answers(TUNING_ANSWERS)
+    typed = course.answers(TUNING_ANSWERS) + course.answers(UNREAD_ANSWERS)
     if arguments.answers:
-        typed += course.answers(arguments.answers, "tuning")
+        typed += course.answers(arguments.answers)
     with threadpool_limits(1):
-        save(fit_judges(keyed_examples(course, typed), plain_examples(typed, arguments.graded)))
+        keyed, plain = keyed_examples(course, typed), plain_examples(typed, arguments.graded)
+        if arguments.cross_validate:
+            cross_validate(course, keyed, plain)
+        else:
+            save(fit_judges(keyed, plain))
 
 
 if __name__ == "__main__":

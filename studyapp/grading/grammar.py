@@ -19,7 +19,7 @@ _DEGREES = (
     *("slightly", "marginally", "little", "barely", "hardly", "slight", "small", "tiny"),
     *("much", "lot", "many", "big", "large"),
 )
-_UNDOING = ("barely", AMOUNT), ("hardly", AMOUNT)  # "Hardly falls" is not "falls".
+_UNDOING = ("barely", "hardly")  # "Hardly falls" is not "falls", but "barely better" is better.
 _NEGATION_REACH = 5
 # How surely a term is said of a subject, by where that subject was named.
 _SAME_CLAUSE, _SAME_SENTENCE, _EARLIER, _ELSEWHERE = 0.9, 0.8, 0.6, 0.4
@@ -72,19 +72,24 @@ def _push(words: list[Term]) -> None:
         if not word.sense.graded:
             continue
         after, before = words[index + 1 : index + 9], words[max(index - 8, 0) : index][::-1]
-        if (
-            word.text in _DEGREES
-            and after
-            and after[0].sense.graded
-            and (word.text, after[0].sense.concept) not in _UNDOING
-        ):
-            # "Slightly better" is still better.
-            after[0].negated ^= word.negated
+        if qualified := _qualified_by(word, before, after):
+            qualified.negated ^= word.negated
             word.sense = word.sense._replace(role="content", concept=DEGREE)
             continue
         for target in _pushed_by(word, before, after):
             target.negated = word.negated or target.negated
             target.push = (target.push or 1) * word.sense.pole
+
+
+def _qualified_by(word: Term, before: list[Term], after: list[Term]) -> Term | None:
+    """What a word of degree belongs to: "slightly better" and "rises slightly" still go up."""
+    if word.text not in _DEGREES:
+        return None
+    if after and after[0].sense.graded:
+        undoes = word.text in _UNDOING and after[0].sense.concept in (AMOUNT, "<changing>")
+        return None if undoes else after[0]
+    follows = before and before[0].sense.concept == AMOUNT and not _ahead(after)
+    return before[0] if follows and word.text.endswith("ly") else None
 
 
 def _pushed_by(word: Term, before: list[Term], after: list[Term]) -> list[Term]:

@@ -38,7 +38,8 @@ class Judges(NamedTuple):
     missed: Network  # That a key point is not made.
     reversed: Network  # That a typed term makes something false, on a card with key points.
     reversed_plain: Network  # The same, on a card with only a reference answer.
-    worth: Network  # The marks that an answer to such a card deserves.
+    worth: Network  # The marks that an answer to such a card deserves, if nothing in it is false.
+    right: Network  # That an answer to such a card is right as a whole.
 
 
 @cache

@@ -7,7 +7,7 @@ from studyapp.deck.model import Card, Deck
 from studyapp.grading import padding, strict
 from studyapp.grading.alignment import Alignment
 from studyapp.grading.background import Background
-from studyapp.grading.judges import trained_judges
+from studyapp.grading.judges import Judges, trained_judges
 from studyapp.grading.lexicon import Lexicon
 from studyapp.grading.marks import Marks, PointMark, check_length
 from studyapp.grading.point_signs import overall_signs, point_signs
@@ -30,10 +30,10 @@ class Marker:
         self._background = Background(cards, self._lexicon)
         self._rubric = lru_cache(maxsize=256)(lambda card: make_rubric(card, self._lexicon))
 
-    def mark(self, card: Card, answer: str) -> Marks:
+    def mark(self, card: Card, answer: str, judges: Judges | None = None) -> Marks:
         check_length(answer)
         found = self.examine(card, answer)
-        return found if isinstance(found, Marks) else decide(found, trained_judges())
+        return found if isinstance(found, Marks) else decide(found, judges or trained_judges())
 
     def examine(self, card: Card, answer: str) -> Examination | Marks:
         """The answer's measures, or its marks where no judgement is needed."""
@@ -60,7 +60,7 @@ class Marker:
             statements,
             points,
             reversals,
-            overall_signs(found, points, reversals.direct),
+            overall_signs(found, rubric.question),
             slips(found),
             padding.is_word_list(said, rubric),
             is_short or (rubric.is_derived and lacks_names(rubric, said)),

@@ -8,7 +8,7 @@ from studyapp.grading.rubric import Rubric
 
 _LEAST_SALAD = 4  # Terms.
 _STUMBLE = re.compile(
-    r"\b(?:(?:the|an|its|their) (?:the|an?|its?|they|that|which)|(?:the|an|its|their|of|a)"
+    r"\b(?:(?:the|an|their) (?:an?|its?|they|that|which)|(?:the|an|their|of)"
     r" (?:of|to|on|for|with|from|by|is|are|and|or|but|so))(?![\w-])",
     re.IGNORECASE,
 )

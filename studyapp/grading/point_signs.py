@@ -6,6 +6,7 @@ import numpy as np
 
 from studyapp.grading.alignment import ASKED, Alignment, Indices, best_of
 from studyapp.grading.judges import measures
+from studyapp.grading.reading import Reading, columns
 from studyapp.grading.rubric import Rubric
 from studyapp.grading.vectors import Floats, units
 
@@ -104,18 +105,31 @@ def _around(found: Alignment, by_term: Floats) -> Floats:
     return total
 
 
-def overall_signs(found: Alignment, points: PointSigns, reversals: Floats) -> Floats:
-    """Measures of the whole answer, for a card with no key points."""
+def overall_signs(found: Alignment, question: Reading) -> Floats:
+    """Measures of the whole answer, for a card with no key points.
+
+    They are few, and none describes the reference alone: with more, a judge learns its questions.
+    """
     rows = found.on_card[found.statement_of]
-    related, agree = found.pairs.related[rows], found.pairs.agree[rows] ** 2
-    whole = found.weight[rows], found.said_weight
-    unasked = whole[0] * ~found.asked[rows], whole[1] * ~found.repeated
-    signs = [np.log1p(weights.sum()) / 3 for weights in whole + unasked]
-    for wanted, said in (whole, unasked):
-        signs.append(units(wanted @ found.ours.vectors[rows]) @ units(said @ found.theirs.vectors))
-        for table in (related, agree):
-            recalled = table.max(axis=1) @ wanted
-            signs += [recalled / (wanted.sum() + 0.1), np.log1p(recalled) / 2]
-            signs.append(table.max(axis=0) @ said / (said.sum() + 0.1))
-    summaries = points.measures.mean(axis=0), points.measures.min(axis=0), reversals.max(axis=0)
-    return np.concatenate([signs, *summaries], dtype=np.float32)
+    ours, theirs = found.ours.vectors[rows], found.theirs.vectors
+    asked = columns(question.table).vectors
+    wanted, said = (
+        weight * (1 - 0.7 * np.maximum((vectors @ asked.T).max(axis=1, initial=0), is_asked))
+        for weight, vectors, is_asked in (
+            (found.weight[rows], ours, found.asked[rows]),
+            (found.said_weight, theirs, found.repeated),
+        )
+    )
+    close = np.maximum(ours @ theirs.T, found.pairs.related[rows])
+    signs = [
+        units(wanted @ ours) @ units(said @ theirs),
+        np.tanh(len(said) / len(wanted)),
+        np.log1p(found.said_weight.sum()) / 3,
+    ]
+    for table in (close, found.pairs.agree[rows] ** 2):
+        signs += [table.max(axis=1) @ wanted / wanted.sum(), table.max(axis=0) @ said / said.sum()]
+    recalled = np.tanh(found.total(found.agree_near, found.weight * ~found.asked) / 3)
+    for view in (found.coverage.loose, found.coverage.ordered, recalled):
+        by_sentence = view[found.on_card].max(axis=1)
+        signs += [by_sentence.mean(), by_sentence.min()]
+    return np.array(signs, np.float32)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from studyapp.grading.alignment import Alignment, Indices, best_of
 from studyapp.grading.judges import measures
-from studyapp.grading.pairs import Conflicts
 from studyapp.grading.reading import PLAIN
 from studyapp.grading.rubric import Rubric
 from studyapp.grading.vectors import Floats
@@ -24,7 +23,6 @@ class ReversalSigns(NamedTuple):
     """A row for each term of the answer."""
 
     measures: Floats  # Laid out by `judges.measures`.
-    direct: Floats  # The first few, which are the plainest signs of a conflict.
     statements: Indices  # The true statement that it goes against, or the false one that it makes.
     strays: Floats  # How nearly it makes a false statement from another card, from 0 to 1.
 
@@ -40,8 +38,7 @@ def reversal_signs(found: Alignment, rubric: Rubric) -> ReversalSigns:
     suspect = [sign for case in cases for sign in case.suspect]
     sound = [sign for case in cases for sign in case.sound]
     table = measures(suspect, sound, views.setting()).T
-    direct = table[:, : len(Conflicts._fields) + 2]
-    return ReversalSigns(table, direct, views.blame(rubric), views.strays())
+    return ReversalSigns(table, views.blame(rubric), views.strays())
 
 
 class _Views:
@@ -186,6 +183,8 @@ class _Views:
         priority = np.array([0.7 if point.extra else 1 for point in rubric.points] + [0.5])
         blame = np.where(found.is_true[:, None], self.against, self.support)
         blame[self.deck_false] += self.support[self.deck_false] * 3 * (self.strays() > 0.7)
+        # Where nothing is much at issue, the card's own nearest statement is the one to show.
+        blame[found.on_card] += 0.1 * self.topical[found.on_card][:, self.place]
         blamed: Indices = (blame * priority[found.point_of, None]).argmax(axis=0)
         return blamed
 

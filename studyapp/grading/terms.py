@@ -18,6 +18,7 @@ _GAPS = (
 )
 OPERATOR_WORDS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 _REFUSALS = [[verb, *end] for verb in ("don't", "doesn't") for end in ("", ",", ".")]
+_NEVER_AFTER_ARTICLE = ("is", "are", "was", "has", "will", "would", "and", "or", "in", ",", ".")
 _LONGEST_PHRASE = 6
 
 
@@ -105,6 +106,8 @@ def _without_hyphens(tokens: list[Token]) -> list[Token]:
             if not is_formula:
                 if token.text == "-" and not (left and left.end == token.start):
                     kept.append(token._replace(kind="mark", text=":"))
+                elif token.text == "/" and left and left.end < token.start:
+                    kept.append(token._replace(kind="mark", text=","))
                 continue
         kept.append(token)
     return kept
@@ -152,9 +155,11 @@ def _reply(tokens: list[Token]) -> int:
 
 
 def _is_variable(tokens: list[Token], index: int) -> bool:
-    """Whether an "a" is a letter of algebra: an article is followed by a word."""
+    """Whether an "a" is a name or a symbol: an article leads to a noun."""
     after = tokens[index + 1] if index + 1 < len(tokens) else None
-    return not after or after.kind == "operator" or after.end - after.start < len(after.text)
+    if not after or after.kind == "operator" or after.text in _NEVER_AFTER_ARTICLE:
+        return True
+    return after.end - after.start < len(after.text)
 
 
 def _is_formula_bracket(tokens: list[Token], index: int) -> bool:

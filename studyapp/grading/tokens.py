@@ -67,6 +67,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _TAG = re.compile(r"</?(?:p|br|b|i|u|em|strong|div|span|[ou]l|li|a)(?: [^<>]{0,300})?/?>")
+_WRAP = re.compile(r"(?<=[^\n]{70})\n(?=[a-z])")  # An editor broke a long line in mid-sentence.
 _STEP = re.compile(r"(?<!\S)\(?(\d)[.)](?=\s)")
 
 
@@ -95,6 +96,7 @@ def is_symbol(token: Token) -> bool:
 
 def tokenise(text: str) -> list[Token]:
     """Words come in lower case. Each token keeps its place in `text`."""
+    text = _WRAP.sub(" ", text)
     if {"1", "2"} <= set(_STEP.findall(text)):
         text = _STEP.sub(lambda step: ";".ljust(len(step[0])), text)
     return [token for found in _TOKEN.finditer(text) for token in _tokens(found)]

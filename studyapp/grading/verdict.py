@@ -20,13 +20,14 @@ class Limits(NamedTuple):
     missed: float
     backwards: float
     sound: float
+    wrong: float  # A point that is backwards makes the whole answer wrong from here on.
 
 
-KEYED = Limits(hit=0.42, missed=0.2, backwards=0.52, sound=0.23)
-PLAIN = Limits(hit=0.56, missed=0.35, backwards=0.5, sound=0.45)
+KEYED = Limits(hit=0.5, missed=0.2, backwards=0.56, sound=0.18, wrong=0.56)
+PLAIN = Limits(hit=0.65, missed=0.25, backwards=0.55, sound=0.45, wrong=0.68)
 _NEARLY_A_STRAY, _A_STRAY = 0.72, 0.9
-_MOST_WHEN_REVERSED, _MOST_WHEN_UNSURE = 0.4, 0.8
-_NO_MARKS_TO_FULL = 0.1, 0.75  # The worth judge seldom strays outside these.
+_MOST_WHEN_FAULTY, _MOST_WHEN_UNSURE = 0.4, 0.8
+_NO_MARKS_TO_FULL = 0.4, 0.95  # The worth judge seldom strays outside these.
 
 
 class Examination(NamedTuple):
@@ -39,6 +40,12 @@ class Examination(NamedTuple):
     slips: Mask
     is_word_list: bool
     needs_a_person: bool  # It is at best unsure.
+
+    @property
+    def summary(self) -> Floats:
+        """Every measure, gathered over the whole answer."""
+        points, terms = self.points.measures, self.reversals.measures
+        return np.concatenate([self.overall, terms.max(0), points.mean(0), points.min(0)])
 
 
 def decide(found: Examination, judges: Judges) -> Marks:
@@ -54,19 +61,19 @@ def decide(found: Examination, judges: Judges) -> Marks:
 
     worst = float(doubts.max())
     if derived:
-        surety = float(judges.worth.chances(found.overall))
-        score = float(np.interp(surety, _NO_MARKS_TO_FULL, (0, 1)))
+        score = float(np.interp(judges.worth.chances(found.overall), _NO_MARKS_TO_FULL, (0, 1)))
+        surety = float(judges.right.chances(found.summary))
     else:
         score, surety = _credit(marks, made), float(made[core].min())
     verdict: Verdict
-    if worst >= limits.backwards:
-        verdict, score = "wrong", min(score, _MOST_WHEN_REVERSED)
+    if worst >= limits.wrong:
+        verdict, score = "wrong", min(score, _MOST_WHEN_FAULTY)
     elif found.is_word_list:
-        verdict, score = ("unsure" if score > 0.3 else "wrong"), score / 3
+        verdict, score = ("unsure" if score > 0.3 else "wrong"), min(score, _MOST_WHEN_FAULTY)
         marks = [m._replace(status="unsure") if m.status == "hit" else m for m in marks]
     elif surety >= limits.hit and worst < limits.sound and not found.needs_a_person:
         verdict = "correct"
-    elif surety >= limits.missed:
+    elif surety >= limits.missed or (derived and score >= _MOST_WHEN_FAULTY):
         verdict, score = "unsure", min(score, _MOST_WHEN_UNSURE)
     else:
         verdict = "partial" if any(mark.status == "hit" for mark in marks) else "wrong"

@@ -86,8 +86,24 @@ def test_nothing_earns_nothing(mark, answer):
     assert (marks.verdict, marks.score) == ("wrong", 0)
 
 
-def test_a_list_of_keywords_does_not_pass(mark):
-    assert mark("vessels", "valves pressure veins blood arteries high").verdict != "correct"
+@pytest.mark.parametrize("between", [" ", ", ", " / "])
+def test_a_list_of_keywords_does_not_pass(mark, between):
+    marks = mark("vessels", "valves pressure veins blood arteries high".replace(" ", between))
+    assert marks.verdict != "correct"
+    assert marks.score < 0.5
+
+
+def test_a_line_broken_by_an_editor_keeps_its_denial(mark):
+    answer = "The blood in arteries is always under a high pressure, and veins do not\nhave valves"
+    assert mark("vessels", answer).verdict == "wrong"
+
+
+def test_the_letter_a_can_be_a_name():
+    card = Card(
+        "", "", "", "recall", "Why is it lit?", "Lamp A sits on a closed loop with the cell."
+    )
+    marks = Marker().mark(card, "lamp a is still in a closed loop with the cell")
+    assert marks.verdict == "correct"
 
 
 def test_points_are_derived_from_a_bare_reference(mark):
@@ -153,9 +169,7 @@ def test_marks_survive_json():
 def test_bundled_model_answers_pass(course):
     marker, cards = course
     typed = [card for card in cards if card.kind in ("recall", "essay", "cloze")]
-    marks = {card.id: marker.mark(card, plain(card.answer)) for card in typed}
-    assert [name for name in marks if marks[name].verdict in ("wrong", "partial")] == []
-    assert sum(each.verdict == "correct" for each in marks.values()) >= 0.97 * len(marks)
+    assert [c.id for c in typed if marker.mark(c, plain(c.answer)).verdict != "correct"] == []
 
 
 def test_bundled_false_lines_never_pass(course):

@@ -14,6 +14,7 @@ LEXICON = Lexicon()
         ("a sharp drop in price", -1),
         ("a small increase in price", 1),
         ("the smallest drop in price", 1),
+        ("the price goes up slightly", 1),
         ("it doesn't raise the price", -1),
         ("wages rise and the price falls", -1),
         ("it cuts waste and price", -1),
