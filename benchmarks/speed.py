@@ -89,13 +89,15 @@ def other_commands(home: Path, deck: str, card: str, exam_date: str) -> None:
     ):
         report(arguments[0], in_shell([*STUDYAPP, *arguments], home)())
 
-    def with_no_plan_yet() -> float:
+    def launch(*, exam: bool) -> float:
         with Library.open(home) as library:
-            exams.set_exam(library, deck, exam_date, random.randint(41, 400))
+            exams.clear_exam(library, deck)
+            if exam:  # A new budget each time, so that no stored plan serves.
+                exams.set_exam(library, deck, exam_date, random.randint(41, 400))
         return on_screen([*STUDYAPP, "study"], home, FIRST_CARD)()
 
-    compare("first card, with an exam to plan", with_no_plan_yet, runs=3)
-    in_shell([*STUDYAPP, "exam", deck, "--clear"], home)()
+    job = "first card, an exam to plan against none"
+    compare(job, lambda: launch(exam=True), lambda: launch(exam=False))
 
 
 def screens(home: Path) -> None:

@@ -54,6 +54,7 @@ class ExamPlanner:
     ) -> None:
         self._model = model
         self._known = known_at_first_sight
+        self._forecasts: dict[int, dict[int, float]] = {}  # By cards done today, then by effort.
         self._exam = max(days_left, 1)
         self._days, self._lengths = _stages(self._exam)
         self._group_of, self._sizes, groups = _grouped(cards)
@@ -86,20 +87,34 @@ class ExamPlanner:
         demand, recalled = self._follow(choices)
         # Prices never clear exactly, so the forecast pays for whatever is overbooked.
         recalled -= float(prices @ (demand - room))
-        return Plan(order.tolist(), float(np.clip(recalled / self._sizes.sum(), 0, 1)))
+        forecast = float(np.clip(recalled / self._sizes.sum(), 0, 1))
+        self._forecasts.setdefault(done_today, {})[per_day] = forecast
+        return Plan(order.tolist(), forecast)
 
     def effort_for(self, recall: float, done_today: int = 0) -> int | None:
         """The fewest cards a day, to within 3%, that are forecast to reach that recall."""
-        low, high = 0, int(self._sizes.sum())
-        if not high or self.plan(high, done_today).forecast < recall:
+        cards = int(self._sizes.sum())
+        if not cards:
             return None
-        if self._sizes @ self._first.unreviewed >= recall * high:
+        known = self._forecasts.setdefault(done_today, {})
+        known[0] = float(self._sizes @ self._first.unreviewed) / cards
+        if known[0] >= recall:
             return 0
-        while high - low > max(1, 0.03 * high):
-            middle = min(max(round((max(low, 1) * high) ** 0.5), low + 1), high - 1)
-            enough = self.plan(middle, done_today).forecast >= recall
-            low, high = (low, middle) if enough else (middle, high)
-        return high
+        if cards not in known and max(known.values()) < recall:
+            self.plan(cards, done_today)
+        while enough := [effort for effort, forecast in known.items() if forecast >= recall]:
+            high = min(enough)
+            low = max(effort for effort in known if effort < high)
+            if high - low <= max(1, 0.03 * high):
+                return high
+            # What is forgotten falls roughly exponentially with effort, then levels off.
+            at_low, goal, at_high = np.log(1.000001 - np.array([known[low], recall, known[high]]))
+            guess = low + (high - low) * (at_low - goal) / (at_low - at_high)
+            if high > 4 * low:
+                guess = min(guess, (max(low, 1) * high) ** 0.5)
+            step = max(1, int(0.03 * low))
+            self.plan(min(max(round(guess), low + step), high - step), done_today)
+        return None
 
     def _choose(self, prices: Array, softness: float) -> tuple[list[Array], Array]:
         """When each state would next be reviewed: the groups now, then the grid at each stage."""
