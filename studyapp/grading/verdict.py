@@ -23,11 +23,11 @@ class Limits(NamedTuple):
     wrong: float  # A point that is backwards makes the whole answer wrong from here on.
 
 
-KEYED = Limits(hit=0.5, missed=0.2, backwards=0.56, sound=0.18, wrong=0.56)
+KEYED = Limits(hit=0.5, missed=0.2, backwards=0.55, sound=0.2, wrong=0.55)
 PLAIN = Limits(hit=0.65, missed=0.25, backwards=0.55, sound=0.45, wrong=0.68)
 _NEARLY_A_STRAY, _A_STRAY = 0.72, 0.9
 _MOST_WHEN_FAULTY, _MOST_WHEN_UNSURE = 0.4, 0.8
-_NO_MARKS_TO_FULL = 0.4, 0.95  # The worth judge seldom strays outside these.
+_NO_MARKS_TO_FULL = 0.45, 0.99  # The worth judge seldom strays outside these.
 
 
 class Examination(NamedTuple):
