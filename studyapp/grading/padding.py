@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from studyapp.grading.reading import Reading
 from studyapp.grading.rubric import Rubric
+from studyapp.grading.terms import Stretch
 
 _LEAST_SALAD = 4  # Terms.
 _STUMBLE = re.compile(
@@ -42,6 +43,9 @@ def is_word_list(answer: Reading, rubric: Rubric) -> bool:
     lone = sum(len(each.terms) == 1 and each.opener != ":" for each in answer.stretches)
     if lone >= _LEAST_SALAD and lone >= 0.6 * size and _has_no_formula(answer):
         return not _wants_list(rubric, lone)
+    labels = sum(map(_is_label, answer.stretches))
+    if labels >= max(_LEAST_SALAD, 0.75 * len(answer.stretches)):
+        return not _wants_list(rubric, labels)
     known = {pair for each in rubric.statements for pair in pairwise(_concepts(each.reading))}
     pairs = [pair for run in runs if len(run) >= _LEAST_SALAD for pair in pairwise(run)]
     if len(pairs) <= size / 2:
@@ -50,6 +54,15 @@ def is_word_list(answer: Reading, rubric: Rubric) -> bool:
     if _glue(answer) <= size // 8:
         return familiar < (0.8 if size > _LEAST_SALAD else 0.3)
     return familiar < 0.4 and _stumbles(answer) > size / 30
+
+
+def _is_label(stretch: Stretch) -> bool:
+    """Whether it is a list's item that only names something, as "negative gradient" does."""
+    terms = stretch.terms
+    named = sum(term.text[0].isalpha() for term in terms)
+    says_more = any(term.push or term.negated for term in terms)
+    is_short = 0 < named <= 2 and len(stretch.words) <= 3
+    return stretch.opener in ("", ",") and is_short and not says_more
 
 
 def _has_no_formula(answer: Reading) -> bool:

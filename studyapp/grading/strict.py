@@ -10,11 +10,11 @@ from studyapp.deck.model import Card
 from studyapp.display.markdown import plain
 from studyapp.grading.lexicon import Lexicon, stem
 from studyapp.grading.marks import Marks, PointMark, Status, Verdict
+from studyapp.grading.numbers import Unreadable, read_number
 from studyapp.grading.rubric import main_solver
 from studyapp.grading.terms import OPERATOR_WORDS
 from studyapp.grading.tokens import Token, is_symbol, tokenise
 from studyapp.grading.vectors import is_common
-from studyapp.quiz.numbers import Unreadable, read_number
 
 _MOST_WORDS = {"cloze": 6, "recall": 3, "essay": 3}
 _PUNCTUATION = frozenset([*".,;:?¿¡\"'“”‘’`$*\n。", "**"])

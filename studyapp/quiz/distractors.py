@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from studyapp.deck.model import Card, Choice, Deck
 from studyapp.display.markdown import plain
-from studyapp.quiz.numbers import Unreadable, read_number
+from studyapp.grading.numbers import Unreadable, read_number
 from studyapp.quiz.question import Question, pose, with_choices
 
 LONGEST_OPTION = 400

@@ -7,9 +7,9 @@ from typing import Self
 from studyapp.deck.model import Card, Value
 from studyapp.errors import StudyError
 from studyapp.grading.marks import Marks, check_length
+from studyapp.grading.numbers import rounded
 from studyapp.lab.catalogue import SolverFile, find_solver, split_link
 from studyapp.library import Library
-from studyapp.quiz.numbers import rounded
 from studyapp.quiz.question import FREE_TEXT, Question, is_generated, pose
 from studyapp.quiz.scoring import BLANK, marks_for, point, score
 from studyapp.store import sampling

@@ -13,10 +13,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from studyapp.deck.model import Value
+from studyapp.grading.numbers import is_within
 from studyapp.lab.catalogue import SolverFile, load_solver
 from studyapp.lab.solver import Exercise, Problem, Solver
 from studyapp.quiz import exercises, listing
-from studyapp.quiz.numbers import is_within
 from studyapp.text import clean
 from studyapp.worker.serve import explain
 

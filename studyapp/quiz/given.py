@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
-from studyapp.quiz.numbers import Unreadable
+from studyapp.grading.numbers import Unreadable
 from studyapp.quiz.question import Question, label
 
 Picks = Sequence[int | None]  # Of options, like `Question.key`. None is a prompt left unmatched.

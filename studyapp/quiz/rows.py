@@ -11,9 +11,9 @@ from typing import Self
 from studyapp.deck.model import Card
 from studyapp.errors import StudyError
 from studyapp.grading.marks import Marks
+from studyapp.grading.numbers import Unreadable
 from studyapp.library import Library
 from studyapp.quiz.examiner import Examiner
-from studyapp.quiz.numbers import Unreadable
 from studyapp.quiz.question import FREE_TEXT, Question
 from studyapp.quiz.scoring import BLANK, undecided
 

@@ -4,8 +4,8 @@ import re
 from itertools import combinations
 
 from studyapp.grading.marks import Marks, PointMark, check_length
+from studyapp.grading.numbers import is_within, read_number
 from studyapp.quiz.given import Picks, read_picks
-from studyapp.quiz.numbers import is_within, read_number
 from studyapp.quiz.question import Question
 
 BLANK = Marks("wrong", 0.0)

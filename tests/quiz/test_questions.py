@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from studyapp.display.markdown import plain
+from studyapp.grading.numbers import Unreadable
 from studyapp.quiz.examiner import Examiner
 from studyapp.quiz.given import read_picks, write_picks
-from studyapp.quiz.numbers import Unreadable
 from studyapp.quiz.question import Question, label, pose
 from studyapp.quiz.scoring import score
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studyapp.deck.model import Value
-from studyapp.quiz.numbers import Unreadable, is_within, read_number, rounded
+from studyapp.grading.numbers import Unreadable, is_within, read_number, rounded
 
 
 @pytest.mark.parametrize(
