@@ -40,24 +40,14 @@ class Header(NamedTuple):
     columns: dict[str, int]  # Where each wanted column is.
 
 
-class Record(NamedTuple):
-    line: int
-    cells: dict[str, str]  # Every column of the layout that was found; "" where a row is short.
-    surplus: list[str]  # Cells past the last heading, as an unquoted separator leaves.
-
-
-def read_records(
-    path: Path, *layouts: Layout, optional: Layout = (), encoding: str | None = None
-) -> list[Record]:
-    """The rows under the header of the first layout that the file has."""
-    for table in read_tables(read_bytes(path), str(path), layouts, encoding=encoding):
+def read_headed_table(
+    path: Path, layouts: Sequence[Layout], optional: Layout = ()
+) -> tuple[Table, Header]:
+    """The file's first table that has one of these headers."""
+    for table in read_tables(read_bytes(path), str(path), layouts):
         for layout in layouts:
             if header := find_header(table.rows, layout, optional):
-                width = len(table.rows[header.position][1])
-                return [
-                    Record(line, picked(cells, header.columns), cells[width:])
-                    for line, cells in table.rows[header.position + 1 :]
-                ]
+                return table, header
     wanted = " or ".join(f"'{','.join(layout)}'" for layout in layouts)
     raise StudyError(f"{path}: no header row names the columns; start the table with {wanted}")
 

@@ -8,10 +8,15 @@ from typing import NamedTuple
 from studyapp.deck.model import Card
 from studyapp.display.markdown import plain
 from studyapp.errors import StudyError
-from studyapp.exchange.table import Header, Table, find_header, heading_key, picked, read_tables
+from studyapp.exchange.table import (
+    Header,
+    Table,
+    heading_key,
+    picked,
+    read_headed_table,
+)
 from studyapp.grading.marks import Marks, Status, check_length
 from studyapp.library import Library
-from studyapp.text import read_bytes
 
 _ANSWER = ("answers", "student answer", "response")
 _LAYOUTS = (
@@ -66,14 +71,8 @@ def _lookup(library: Library, deck: str, name: str) -> list[Card]:
 
 def read_sheet(path: Path, library: Library) -> Sheet:
     """Any row that cannot be marked stops the whole, so that no student is silently left out."""
-    for table in read_tables(read_bytes(path), str(path), _LAYOUTS):
-        for layout in _LAYOUTS:
-            if header := find_header(table.rows, layout, _OPTIONAL):
-                return Sheet(table.rows[header.position][1], list(_entries(table, header, library)))
-    raise StudyError(
-        f"{path}: no header row names the columns;"
-        " start the table with 'card,answer' or 'question,reference,answer'"
-    )
+    table, header = read_headed_table(path, _LAYOUTS, _OPTIONAL)
+    return Sheet(table.rows[header.position][1], list(_entries(table, header, library)))
 
 
 def _entries(table: Table, header: Header, library: Library) -> Iterator[Entry]:
