@@ -78,6 +78,10 @@ class Library:
             clean(search),
         )
 
+    def deck_names(self, selection: Selection) -> tuple[str, ...]:
+        """The decks that a selection covers: those that it names, or else all."""
+        return selection.decks or tuple(deck.name for deck in self.decks.all())
+
     def entry(self, card_id: str) -> Entry:
         found = cards.find(self.database, clean(card_id))
         if found is None:

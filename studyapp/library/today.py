@@ -66,7 +66,7 @@ class _DeckDay:
 
 
 def build_queue(library: Library, selection: Selection, now: Moment) -> Queue:
-    decks = selection.decks or [deck.name for deck in library.decks.all()]
+    decks = library.deck_names(selection)
     lanes = [_DeckDay(library, deck, now).lanes(selection) for deck in decks]
     return Queue(
         (entry for timed, _, _ in lanes for entry in timed),
@@ -90,7 +90,7 @@ def topic_counts(library: Library, deck: str, now: Moment) -> dict[str, Counts]:
 def next_due(library: Library, selection: Selection) -> tuple[int, int]:
     """In how many days there are reviews again, and how many."""
     today = library.clock.now().day
-    for deck in selection.decks or [deck.name for deck in library.decks.all()]:
+    for deck in library.deck_names(selection):
         if (exam := exams.exam_of(library.database, deck)) and exam.day > today:
             return 1, min(exam.per_day, exams.cards_in_play(library.database, deck)[0])
     day, count = due.soonest(library.database, selection, today + 1)

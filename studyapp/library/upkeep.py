@@ -41,7 +41,10 @@ def tidy(folder: str) -> bool:
 
 
 def personalise(library: Library) -> Fit | None:
-    """Fits the model to the learner, and adopts the fit if it predicts later reviews better."""
+    """Fits the model to the learner, and adopts the fit if it predicts later reviews better.
+
+    `tidy` then brings the stored memories into line, at this start or, if cut short, the next.
+    """
     database = library.database
     size = events.size(database)
     logs = events.all_logs(
@@ -53,7 +56,6 @@ def personalise(library: Library) -> Fit | None:
         if result and result.is_better:
             library.progress.adopt(result.parameters)
             database.remember(_UNFINISHED, "yes")
-    _finish_rebuilding(library)
     return result
 
 

@@ -76,7 +76,7 @@ def _question_seed(rng: Random) -> int:
 
 def _candidates(library: Library, plan: Plan, rng: Random) -> Iterator[Card]:
     """Cards in the order to try them, read only as they are needed. A card may come twice."""
-    decks = plan.selection.decks or tuple(deck.name for deck in library.decks.all())
+    decks = library.deck_names(plan.selection)
     selection = plan.selection._replace(decks=decks)
     find = _weak_spots if plan.weak else _mixed
     yield from find(library, selection, plan.questions, rng)

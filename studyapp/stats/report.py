@@ -65,7 +65,7 @@ def build_report(library: Library, deck: str | None = None, listed: int = 20) ->
     database, today = library.database, library.clock.now().day
     selection = library.select(deck)
     deck = selection.decks[0] if deck else None
-    decks = selection.decks or [each.name for each in library.decks.all()]
+    decks = library.deck_names(selection)
     return Report(
         today,
         library.settings.retention,
