@@ -1,8 +1,7 @@
 """How well and how fast answers are marked: `python -m benchmarks.marking [ANSWERS.csv]`.
 
 ANSWERS.csv has the columns card,kind,answer, for cards of the bundled deck. The kinds are correct,
-typos, partial, backwards, wrong, salad and echo. Without it, the marker's own tuning answers are
-used, which flatter it.
+typos, partial, backwards, wrong, salad and echo. Without it, the test answers in answers/ are used.
 """
 
 import argparse
@@ -16,10 +15,10 @@ from sklearn.metrics import f1_score
 from threadpoolctl import threadpool_limits
 
 from benchmarks.marking_data import (
+    ANSWERS,
     BAD,
     PUBLIC_SETS,
     RIGHT,
-    TUNING_ANSWERS,
     Answer,
     Course,
     public_answers,
@@ -51,8 +50,12 @@ MEASURES = (
 )
 
 
-def report_answers(marker: Marker, answers: Sequence[Answer], *, show: bool = False) -> None:
-    report_marks([(answer, marker.mark(answer.card, answer.text)) for answer in answers], show=show)
+def report_deck(title: str, course: Course, answers: Sequence[Answer], *, show: bool) -> None:
+    print(f"{title}, with key points")
+    report_marks([(a, course.marker.mark(a.card, a.typed)) for a in answers], show=show)
+    print(f"{title}, with the model answers alone")
+    marker = Marker()
+    report_marks([(a, marker.mark(a.card, a.typed)) for a in map(without_points, answers)])
 
 
 def report_marks(marked: Sequence[tuple[Answer, Marks]], *, show: bool = False) -> None:
@@ -72,22 +75,22 @@ def report_public(folder: Path) -> None:
     marker = Marker()
     for name in PUBLIC_SETS:
         answers = public_answers(folder, name, "held-out")
-        marks = [marker.mark(answer.card, answer.text) for answer in answers]
-        if "contradictory" in (labels := [answer.kind for answer in answers]):
-            given = [
-                "contradictory"
-                if is_flagged(each)
-                else "correct"
-                if is_correct(each)
-                else "incorrect"
-                for each in marks
-            ]
-            result = f"3-way macro-F1 {f1_score(labels, given, average='macro'):.3f}"
-        else:
-            scores = [answer.score for answer in answers], [each.score for each in marks]
-            result = f"Pearson r {correlation(*scores):.3f}"
-        size = f"{len(answers):,} answers to {len({answer.card for answer in answers})} questions"
-        print(f"  {name:<12}{result} (target {PUBLIC_TARGETS[name]:.2f}); {size}")
+        report_public_marks(name, [(each, marker.mark(each.card, each.text)) for each in answers])
+
+
+def report_public_marks(name: str, marked: Sequence[tuple[Answer, Marks]]) -> None:
+    answers, marks = zip(*marked, strict=True)
+    if "contradictory" in (labels := [answer.kind for answer in answers]):
+        given = [
+            "contradictory" if is_flagged(each) else "correct" if is_correct(each) else "incorrect"
+            for each in marks
+        ]
+        result = f"3-way macro-F1 {f1_score(labels, given, average='macro'):.3f}"
+    else:
+        scores = [answer.score for answer in answers], [each.score for each in marks]
+        result = f"Pearson r {correlation(*scores):.3f}"
+    size = f"{len(answers):,} answers to {len({answer.card for answer in answers})} questions"
+    print(f"  {name:<12}{result} (target {PUBLIC_TARGETS[name]:.2f}); {size}")
 
 
 def report_speed(course: Course) -> None:
@@ -96,7 +99,7 @@ def report_speed(course: Course) -> None:
         course.marker.mark(answer.card, answer.text)
         return process_time() - start
 
-    right = [answer for answer in course.answers(TUNING_ANSWERS) if answer.kind in RIGHT]
+    right = [answer for answer in course.answers(ANSWERS / "ensembles.csv") if answer.kind in RIGHT]
     essays = []
     for card in (card for card in course.cards.values() if card.kind == "essay"):
         words = " ".join(answer.text for answer in right if answer.card == card).split()
@@ -117,18 +120,19 @@ def report_speed(course: Course) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("answers", type=Path, nargs="?", default=TUNING_ANSWERS)
+    parser.add_argument("answers", type=Path, nargs="?")
     parser.add_argument("--graded", type=Path, help="a folder of the public sets")
     parser.add_argument("--show", action="store_true", help="list the answers marked amiss")
     arguments = parser.parse_args()
     with threadpool_limits(1):
         print("Speed, in CPU time")
         report_speed(course := Course())
-        answers = course.answers(arguments.answers)
-        print("With the deck's key points")
-        report_answers(course.marker, answers, show=arguments.show)
-        print("With the model answers alone")
-        report_answers(Marker(), [without_points(answer) for answer in answers])
+        answers = course.answers(arguments.answers or ANSWERS / "ensembles_test.csv")
+        report_deck("The bundled deck", course, answers, show=arguments.show)
+        if not arguments.answers:
+            course = Course(ANSWERS / "subjects_test.md")
+            answers = course.answers(ANSWERS / "subjects_test.csv")
+            report_deck("Other subjects", course, answers, show=arguments.show)
         if arguments.graded:
             print("Public sets, on unseen questions")
             report_public(arguments.graded)

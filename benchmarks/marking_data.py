@@ -11,35 +11,41 @@ from studyapp.deck.model import NO_DETAILS, Card
 from studyapp.grading.marker import Marker
 from studyapp.paths import BUNDLED_DECK
 
-TUNING_ANSWERS = Path(__file__).with_name("marking_answers.csv")
-# Nobody reads these while writing rules or key points, so they keep cross-validation honest.
-UNREAD_ANSWERS = Path(__file__).with_name("marking_unread.csv")
+ANSWERS = Path(__file__).with_name("answers")
 PUBLIC_SETS = ("mohler", "saf", "scientsbank", "beetle")
+SCALED = ("mohler", "saf")  # These give marks, and the others labels.
 RIGHT = ("correct", "typos")
 BAD = ("backwards", "wrong", "salad", "echo")
+_SCORES = {"correct": 1, "typos": 1, "partial": 0.5}
 
 
 class Answer(NamedTuple):
     card: Card
     kind: str
     text: str
-    score: float = 0.0  # From 0 to 1, in the public sets.
+    score: float = 0.0  # From 0 to 1.
+    made: frozenset[int] | None = None  # The points that it makes, where that is known.
+
+    @property
+    def typed(self) -> str:
+        """Its text, less the double brackets that may point out the words that make it false."""
+        return self.text.replace("[[", "").replace("]]", "")
 
 
 class Course:
-    """The bundled deck and its marker."""
+    """A deck and its marker."""
 
-    def __init__(self) -> None:
-        loaded = load_deck(BUNDLED_DECK)
-        self.deck = loaded.deck
+    def __init__(self, path: Path = BUNDLED_DECK) -> None:
+        loaded = load_deck(path)
         self.cards = {card.id.partition("/")[2]: card for card in loaded.cards}
         self.marker = Marker(loaded.deck, loaded.cards)
 
     def answers(self, path: Path) -> list[Answer]:
         """From a table with columns `card,kind,answer`."""
         return [
-            Answer(self.cards[row["card"].rpartition("/")[2]], row["kind"], row["answer"])
+            Answer(card, row["kind"], row["answer"], _SCORES.get(row["kind"], 0))
             for row in _rows(path)
+            for card in [self.cards[row["card"].rpartition("/")[2]]]
         ]
 
 
@@ -56,7 +62,9 @@ def public_answers(folder: Path, name: str, half: str) -> list[Answer]:
         if halves.get(row.get("split")) == half:
             card = Card(f"{name}/{question}", name, "", "recall", row["question"], row["reference"])
             score = float(row["score"]) / (5 if name == "mohler" else 1)
-            answers.append(Answer(card, row.get("label", ""), row["answer"], score))
+            answers.append(
+                Answer(card, "" if name in SCALED else row["label"], row["answer"], score)
+            )
     return answers
 
 

@@ -1,233 +1,162 @@
-"""Fits the marker's judges: `python -m benchmarks.marking_training GRADED [ANSWERS.csv]`.
+"""Fits the marker's judge: `python -m benchmarks.marking_training GRADED [ANSWERS.csv]`.
 
-GRADED is a folder of the public sets, and ANSWERS.csv holds further answers to the bundled cards.
-Of the public sets, only the tuning questions are read. The result replaces
-studyapp/grading/weights.json, unless --cross-validate asks for an estimate instead.
+GRADED is a folder of the public sets, of which only the tuning questions are read. The result
+replaces studyapp/grading/weights.safetensors. With --validate, some of the tuning data is kept back
+and scored instead.
 """
 
 import argparse
-import json
 import re
-from collections.abc import Iterator, Sequence
-from itertools import permutations
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from random import Random
-from typing import NamedTuple
-from zlib import crc32
 
-from threadpoolctl import threadpool_limits
+import numpy as np
+from joblib import Parallel, delayed
+from safetensors.numpy import save as serialised
+from sklearn.linear_model import Ridge
 
-from benchmarks.marking import report_marks
+from benchmarks.marking import report_marks, report_public_marks
 from benchmarks.marking_data import (
-    PUBLIC_SETS,
     RIGHT,
-    TUNING_ANSWERS,
-    UNREAD_ANSWERS,
     Answer,
-    Course,
-    public_answers,
     without_points,
 )
-from benchmarks.marking_fitting import TYPED, Bag, fit
-from studyapp.deck.model import Card, Details
-from studyapp.grading.judges import WEIGHTS, Judges
-from studyapp.grading.marker import Marker
-from studyapp.grading.verdict import Examination
+from benchmarks.marking_examples import Example, gather, marker_for
+from benchmarks.marking_fitting import Lesson, fit
+from studyapp.grading.examination import Examination
+from studyapp.grading.judge import WEIGHTS, Judge
+from studyapp.grading.marker import judged
+from studyapp.grading.marks import Marks
 
-FOLDS = 4
-ANSWERS_PER_SET = 2500
-SCALED = ("mohler", "saf")
-OPPOSITE_WORDS = """
-high/low higher/lower highest/lowest more/less fewer/more small/large smaller/larger most/least
-increase/decrease increases/decreases raises/lowers reduces/raises reduce/raise rises/falls up/down
-better/worse best/worst easy/hard easier/harder same/different simple/complex deep/shallow
-fast/slow can't/can cannot/can don't/do doesn't/does never/always above/below weak/strong
-"""
-
-
-class Example(NamedTuple):
-    answer: Answer
-    source: str
-    found: Examination
+NETWORKS = 4
+# What each source of answers counts for. The labels of made-up ones are the least sure.
+TYPED = {"ensembles": 1.6, "subjects": 1.5, "bare": 0.5, "thinned": 0.7}
+MADE_UP = {"altered": 0.4, "classmates": 0.5, "lines": 0.6, "strays": 0.3, "asides": 0.5}
+PUBLIC = {"mohler": 0.7, "saf": 0.3, "scientsbank": 2, "beetle": 0.9}
+# Marks on a scale say more of an answer's worth than right or wrong does.
+_WORTH = {"mohler": 2, "saf": 1, "scientsbank": 0.2, "beetle": 0.2}
+_NO_MARKS_TO_FULL = 0.47, 0.99  # People seldom give less than half marks, even for nothing.
+_IMPORTANCE = np.array([1, 0.6, 0.5, 0.3, 0.5])  # Of each of a lesson's labels.
+_FALSE_WORDS = re.compile(r"\[\[(.*?)\]\]")
 
 
-def deck_made(card: Card, random: Random) -> Iterator[Answer]:
-    """Answers put together from the card's own lines, to a copy of the card that lacks them."""
-    points = card.details.points
-    for turn in range(4):
-        lines = [point.also[turn % len(point.also)] if point.also else "" for point in points]
-        rest = [
-            point._replace(also=tuple(each for each in point.also if each != line))
-            for point, line in zip(points, lines, strict=True)
-        ]
-        core = [at for at, point in enumerate(points) if not point.extra]
-        said = {at: line for at, line in enumerate(lines) if at in core or random.random() < 0.4}
-        yield _made(card, rest, "correct", said)
-        if len(said) > 1:
-            dropped = random.choice(core)
-            yield _made(card, rest, "partial", {at: said[at] for at in said if at != dropped})
-        at = random.choice([at for at, point in enumerate(points) if point.nots] or [0])
-        if points[at].nots:
-            line = random.choice(points[at].nots)
-            rest[at] = rest[at]._replace(nots=tuple(n for n in points[at].nots if n != line))
-            yield _made(card, rest, "backwards", said | {at: line})
+def lesson(example: Example, found: Examination) -> Lesson:
+    source, answer = example
+    # Mohler and SAF give only marks, which say nothing of why an answer lost some.
+    kind = answer.kind or ("correct" if answer.score > 0.85 else "marked down")
+    is_right, is_false = kind in RIGHT, kind in ("backwards", "contradictory")
+    doubtful = {
+        "salad": 0,
+        "marked down": 0,
+        "misnamed": 0,
+        "wrong": 0.3,
+        "echo": 0.3,
+        "incorrect": 0.3,
+    }
+    missing = {"partial": 1.5, "backwards": 0.2, "salad": 0}.get(kind, 1)
+    if found.rubric.is_derived:
+        # A right answer need not make every sentence of a reference, nor a wrong one miss any.
+        missing *= (source not in PUBLIC) * (0.3 if is_right else 1)
+    # A partial answer makes some point, and one that is off the point makes none.
+    is_partial = kind == "partial" and found.evidence.core.sum() > 1
+    barren = (is_partial or kind in ("wrong", "echo")) * (source not in PUBLIC)
+    typed = 0.5 if source in MADE_UP else 1
+    weights = doubtful.get(kind, 1), missing, barren, 1 + (kind == "salad"), typed
+    labels = is_false, not is_right, not is_partial, kind == "salad", is_right
+    share = (TYPED | MADE_UP | PUBLIC)[source]
+    points = range(len(found.rubric.points))
 
-
-def thinned(answer: Answer, random: Random) -> Answer:
-    """To a card that has lost half of its lines, as if its author had foreseen less."""
-
-    def some(lines: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(line for line in lines if random.random() < 0.5)
-
-    points = [p._replace(also=some(p.also), nots=some(p.nots)) for p in answer.card.details.points]
-    return answer._replace(card=answer.card._replace(details=Details(tuple(points))))
-
-
-def reversals(card: Card, random: Random) -> Iterator[Answer]:
-    """The reference as it stands, and with one word turned to its opposite."""
-    swaps = [
-        (found.span(), new)
-        for pair in OPPOSITE_WORDS.split()
-        for old, new in permutations(pair.split("/"))
-        for found in re.finditer(rf"\b{old}\b", card.answer, re.IGNORECASE)
-    ]
-    for (start, end), new in random.sample(swaps, min(len(swaps), 2)):
-        yield Answer(card, "backwards", card.answer[:start] + new + card.answer[end:])
-        yield Answer(card, "correct", f"I think {card.answer}", 1.0)
-
-
-def _made(card: Card, points: list, kind: str, lines: dict[int, str]) -> Answer:
-    return Answer(card._replace(details=Details(tuple(points))), kind, ". ".join(lines.values()))
-
-
-def examined(marker: Marker, answers: Sequence[Answer], source: str) -> list[Example]:
-    found = ((answer, marker.examine(answer.card, answer.text)) for answer in answers)
-    return [
-        Example(answer, source, each) for answer, each in found if isinstance(each, Examination)
-    ]
-
-
-def keyed_examples(course: Course, typed: list[Answer]) -> list[Example]:
-    random = Random(0)
-    cards = [card for card in course.cards.values() if card.details.points]
-    made = [answer for card in cards for answer in deck_made(card, random)]
-    # A model answer is right by its key points alone, and a right answer is wrong for another card.
-    made += [Answer(card._replace(answer=""), "correct", card.answer) for card in cards]
-    right = [answer for answer in typed if answer.kind in RIGHT]
-    strays = [
-        Answer(card, "stray", stray.text)
-        for card in cards
-        for stray in random.choices(right, [len(answer.text) ** 0.7 for answer in right], k=9)
-        if stray.card != card
-    ]
-    sources = {TYPED: typed + strays, "deck": made, "thinned": [thinned(a, random) for a in typed]}
-    return [each for name in sources for each in examined(course.marker, sources[name], name)]
-
-
-def plain_examples(typed: list[Answer], graded: Path) -> list[Example]:
-    marker = Marker()
-    scores = dict.fromkeys(RIGHT, 1.0) | {"partial": 0.2}
-    bare = [without_points(each._replace(score=scores.get(each.kind, 0))) for each in typed]
-    random = Random(0)
-    cards = dict.fromkeys(answer.card for answer in bare)
-    bare += [answer for card in cards for answer in reversals(card, random)]
-    examples = examined(marker, bare, TYPED)
-    for name in PUBLIC_SETS:
-        answers = public_answers(graded, name, "tuning")
-        size = min(len(answers), ANSWERS_PER_SET)
-        examples += examined(marker, sorted(Random(0).sample(answers, size)), name)
-    return examples
-
-
-def missed_bags(examples: list[Example]) -> Iterator[Bag]:
-    for answer, source, found in examples:
-        core = found.points.measures[[not point.extra for point in found.rubric.points]]
-        weight = 0.4 if source == "deck" else 0.7 if answer.kind == "stray" else 1.0
-        if answer.kind in ("partial", "backwards"):
-            yield Bag(core, 1, source, weight * (2 if answer.kind == "partial" else 0.3))
-        elif answer.kind in ("stray", "wrong"):
-            yield Bag(core, 1, source, weight)
-            yield from (Bag(row[None], 1, source, weight / 3) for row in core)
-        elif answer.kind != "salad":
-            yield from (Bag(row[None], answer.kind not in RIGHT, source, weight) for row in core)
-
-
-def reversed_bags(examples: list[Example]) -> Iterator[Bag]:
-    for answer, source, found in examples:
-        if answer.kind != "salad" and (answer.kind or answer.score > 0.8):
-            label = answer.kind in ("backwards", "contradictory")
-            weight = 0.15 if answer.kind == "stray" else 0.4 if source == "deck" else 1.0
-            # A set that labels no contradictions gives only sound answers, and needs no offset.
-            yield Bag(found.reversals.measures, label, source if answer.kind else TYPED, weight)
-
-
-def worth_bags(examples: list[Example]) -> Iterator[Bag]:
-    for answer, source, found in examples:
-        if answer.kind != "backwards":
-            # Marks on a scale say more than right or wrong does.
-            yield Bag(found.overall[None], answer.score, source, 2 if source in SCALED else 1)
-
-
-def right_bags(examples: list[Example]) -> Iterator[Bag]:
-    for answer, source, found in examples:
-        if answer.kind != "salad":
-            label = answer.score if source in SCALED else answer.kind in RIGHT
-            yield Bag(found.summary[None], label, source)
-
-
-def fit_judges(keyed: list[Example], plain: list[Example]) -> Judges:
-    return Judges(
-        missed=fit(list(missed_bags(keyed)), units=4, decay=0.001),
-        reversed=fit(list(reversed_bags(keyed)), units=6, decay=0.004),
-        reversed_plain=fit(list(reversed_bags(plain)), units=4, decay=0.005),
-        worth=fit(list(worth_bags(plain)), units=2, decay=0.01, monotone=False),
-        right=fit(list(right_bags(plain)), units=4, decay=0.003, monotone=False),
+    suspects = np.zeros(len(found.answer.terms), bool)
+    for number, words in enumerate(_FALSE_WORDS.finditer(answer.text)):
+        start, end = words.start() - 4 * number, words.end() - 4 * (number + 1)
+        suspects |= [term.start < end and term.end > start for term in found.answer.terms]
+    suspects |= ~suspects.any()
+    clauses = found.evidence.clauses
+    return Lesson(
+        # Half precision, since all the lessons are in memory at once.
+        found.evidence._replace(encounters=found.evidence.encounters.astype(np.float16)),
+        suspects,
+        np.float32(0.15 * share * ~np.isin(clauses, clauses[suspects])),
+        np.array([labels], np.float32),
+        np.float32([_IMPORTANCE * weights * share]),
+        np.float32([point not in (answer.made or ()) for point in points]),
+        np.full(len(points), (answer.made is not None) * share / len(points) ** 0.5, np.float32),
     )
 
 
-def cross_validate(course: Course, keyed: list[Example], plain: list[Example]) -> None:
-    """Marks each unread answer with judges that were fitted without its card."""
-
-    def fold(answer: Answer) -> int:
-        return crc32(answer.card.id.encode()) % FOLDS
-
-    judges = [
-        fit_judges(*([e for e in examples if fold(e.answer) != n] for examples in (keyed, plain)))
-        for n in range(FOLDS)
+def measured(examples: Sequence[Example]) -> list[tuple[Example, Lesson, np.ndarray]]:
+    """Each example that needs judging, with its lesson and its overall measures."""
+    found = (marker_for(answer).examine(answer.card, answer.typed) for _, answer in examples)
+    return [
+        (example, lesson(example, each), each.overall)
+        for example, each in zip(examples, found, strict=True)
+        if isinstance(each, Examination)
     ]
-    unread = course.answers(UNREAD_ANSWERS)
-    for title, marker, answers in (
-        ("With the deck's key points", course.marker, unread),
-        ("With the model answers alone", Marker(), [without_points(each) for each in unread]),
-    ):
-        print(title)
-        report_marks([(a, marker.mark(a.card, a.text, judges[fold(a)])) for a in answers])
 
 
-def save(judges: Judges) -> None:
-    weights = {
-        name: [layer.astype(float).round(3).tolist() for layer in network]
-        for name, network in judges._asdict().items()
-    }
-    WEIGHTS.write_text(json.dumps(weights, separators=(",", ":")) + "\n", encoding="utf-8")
+def fit_worth(rows: list[tuple[Example, Lesson, np.ndarray]]) -> np.ndarray:
+    """A line through people's marks. Anything more flexible learns the questions."""
+    marked = [(example, overall) for example, _, overall in rows if example.source in _WORTH]
+    measures = np.array([overall for _, overall in marked])
+    centre, spread = measures.mean(axis=0), measures.std(axis=0) + 0.05
+    # The line keeps the first set's scale, and each other set gets an offset.
+    offsets = [
+        [10 * (example.source == name) for name in list(_WORTH)[1:]] for example, _ in marked
+    ]
+    line = Ridge(40).fit(
+        np.column_stack([(measures - centre) / spread, offsets]),
+        [example.answer.score for example, _ in marked],
+        [_WORTH[example.source] for example, _ in marked],
+    )
+    slopes = line.coef_[: len(spread)] / spread
+    none, full = _NO_MARKS_TO_FULL
+    return np.append(slopes, line.intercept_ - centre @ slopes - none) / (full - none)
+
+
+def fit_judge(examples: list[Example]) -> Judge:
+    with Parallel(n_jobs=-1) as parallel:
+        shares = parallel(delayed(measured)(examples[at::64]) for at in range(64))
+        rows = [row for share in shares for row in share]
+    lessons = [each for _, each, _ in rows]
+    return Judge(fit(lessons, NETWORKS, jobs=-1), fit_worth(rows))
+
+
+def save(judge: Judge) -> None:
+    names = judge.networks[0].weights
+    stacks = {name: np.stack([each.weights[name] for each in judge.networks]) for name in names}
+    stacks["worth"] = judge.worth
+    WEIGHTS.write_bytes(
+        serialised({name: stack.astype(np.float16) for name, stack in stacks.items()})
+    )
+
+
+def report(kept_back: list[Example], judge: Judge) -> None:
+    def marked(answers: Iterable[Answer]) -> list[tuple[Answer, Marks]]:
+        return [(a, judged(marker_for(a).examine(a.card, a.typed), judge)) for a in answers]
+
+    for source in dict.fromkeys(example.source for example in kept_back):
+        answers = [example.answer for example in kept_back if example.source == source]
+        if source in PUBLIC:
+            report_public_marks(source, marked(answers))
+            continue
+        print(f"{source}, with key points")
+        report_marks(marked(answer for answer in answers if answer.card.details.points))
+        print(f"{source}, with the model answers alone")
+        report_marks(marked(map(without_points, answers)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("graded", type=Path)
-    parser.add_argument("answers", type=Path, nargs="?")
-    parser.add_argument("--cross-validate", action="store_true")
+    parser.add_argument("answers", type=Path, nargs="?", help="more answers to the bundled cards")
+    parser.add_argument("--validate", action="store_true")
     arguments = parser.parse_args()
-    course = Course()
-    typed = course.answers(TUNING_ANSWERS) + course.answers(UNREAD_ANSWERS)
-    if arguments.answers:
-        typed += course.answers(arguments.answers)
-    with threadpool_limits(1):
-        keyed, plain = keyed_examples(course, typed), plain_examples(typed, arguments.graded)
-        if arguments.cross_validate:
-            cross_validate(course, keyed, plain)
-        else:
-            save(fit_judges(keyed, plain))
+    examples, kept_back = gather(arguments.graded, arguments.answers, validate=arguments.validate)
+    judge = fit_judge(examples)
+    if arguments.validate:
+        report(kept_back, judge)
+    else:
+        save(judge)
 
 
 if __name__ == "__main__":

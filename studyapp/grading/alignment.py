@@ -43,7 +43,6 @@ class Alignment:
         terms = [term for statement in statements for term in statement.reading.terms]
         self.ours = columns(np.concatenate([each.reading.table for each in statements]))
         self.theirs = columns(answer.table)
-        self.pairs = compare(terms, self.ours, answer.terms, self.theirs)
 
         sizes = [len(statement.reading.terms) for statement in statements]
         self.statement_of = np.repeat(np.arange(len(sizes)), sizes)
@@ -56,6 +55,8 @@ class Alignment:
 
         asked = columns(question.table)
         self.asked, self.repeated = _asked(self.ours, asked), _asked(self.theirs, asked)
+        distinct = self._distinct(statements, asked)
+        self.pairs = compare(terms, self.ours, answer.terms, self.theirs, distinct)
         self.weight = _weights(terms, self.ours, commonness)
         self.said_weight = _weights(answer.terms, self.theirs, commonness)
         self.fresh_weight = self.weight * np.where(self.asked, np.float32(ASKED), 1)
@@ -65,6 +66,7 @@ class Alignment:
         self.agree_near = self.spread(self.agree_here)
         self.related_here = np.maximum(self.by_place(self.pairs.related), understood)
         self.explained = self.by_statement(self.pairs.agree)
+        self.touched = self.by_statement(self.pairs.related)
         self.coverage = Coverage(
             self.share(self.agree_near, self.fresh_weight), self._grouped(), self._ordered()
         )
@@ -98,6 +100,15 @@ class Alignment:
         whole = np.add.reduceat(self.weight, self.part_starts)
         parts = np.add.reduceat(found * self.weight[:, None], self.part_starts)
         return parts / (whole[:, None] + doubt)
+
+    def _distinct(self, statements: list[Statement], question: Columns) -> Mask:
+        """A text that uses both of two words means two things by them."""
+        used = self.by_statement(self.ours.concept[:, None] == self.theirs.concept) > 0
+        reference = np.array([statement.in_reference for statement in statements])
+        used[reference] = used[reference].any(axis=0)
+        asked = (np.isin(side.concept, question.concept) for side in (self.ours, self.theirs))
+        distinct: Mask = used[self.statement_of] | np.outer(*asked)
+        return distinct
 
     def _understood(self) -> Floats:
         """A statement's subject need not be named again where the answer is still on it."""

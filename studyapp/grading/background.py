@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 import numpy as np
@@ -12,7 +12,7 @@ from studyapp.deck.model import Card, KeyPoint
 from studyapp.grading.grammar import runs
 from studyapp.grading.lexicon import AMOUNT, Lexicon
 from studyapp.grading.reading import Reading, read
-from studyapp.grading.rubric import Statement, main_solver, read_question, wordings
+from studyapp.grading.rubric import Statement, read_question, wordings
 from studyapp.grading.terms import SENTENCE_GAP
 
 MAX_CARDS = 2_000  # Looking no further keeps marking quick in a deck of any size.
@@ -28,6 +28,7 @@ class Background:
         self._lexicon = lexicon
         self._entries: list[tuple[Card, KeyPoint, str, bool]] = []
         self._statement = cache(self._read)
+        self.commonness = lru_cache(maxsize=20_000)(self._commonness)
         self._question = cache(lambda card: read_question(card, lexicon))
         postings: defaultdict[str, list[int]] = defaultdict(list)
         sizes: list[int] = []
@@ -49,7 +50,7 @@ class Background:
         self._sizes = np.array(sizes)
         self._cards = len(keyed)
 
-    def commonness(self, concept: str) -> float:
+    def _commonness(self, concept: str) -> float:
         """Roughly, the share of the deck's cards that use the concept."""
         return self._cards_using[concept] / (self._cards + 20)
 
@@ -101,4 +102,4 @@ class Background:
         says_enough = len(concepts) + (len(concepts & self._lexicon.sides.keys()) > 1) > 2
         if not says_enough or not any(map(self._is_a_subject, asked)):
             return None
-        return Statement(reading, is_true, "deck", -1, point.text, main_solver(card))
+        return Statement(reading, is_true, "deck", -1, point.text, card)

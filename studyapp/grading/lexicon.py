@@ -55,6 +55,14 @@ def stem(word: str) -> str:
     return str(_stem_word(_AMERICAN.sub("s", word))) + able
 
 
+def positives(word: str) -> tuple[str, ...]:
+    """What the word may be the comparative or superlative of."""
+    if not (found := _COMPARATIVE.fullmatch(word)):
+        return ()
+    root = found[1] + ("y" if found[2] else "")
+    return root, f"{root}e", root[:-1]
+
+
 def _listed(words: str) -> Iterator[str]:
     return (word.replace("_", " ") for word in words.split())
 
@@ -99,8 +107,13 @@ class Lexicon:
 
     def respelt(self, word: str, expected: Collection[str]) -> str:
         """The word that was probably meant, preferring one of the `expected` words."""
-        if len(word) < 4 or word in expected or self._is_known(word):
+        if len(word) < 4 or word in expected:
             return word
+        if self._is_known(word):
+            # "Runing" only looks like a form of a known word.
+            doubled = (word[:at] + word[at - 1 :] for at in range(3, len(word)))
+            meant = next((each for each in doubled if each in expected), word)
+            return word if is_common(word) else meant
         for choices, limit in (
             (expected, 1 + (len(word) > 6)),
             (self._spellings, int(len(word) > 5)),
@@ -128,11 +141,9 @@ class Lexicon:
             return singular
         if sense := self._stemmed.get(stem(word)):
             return sense._replace(graded=False) if _NOUN.search(word) else sense
-        if found := _COMPARATIVE.fullmatch(word):
-            root = found[1] + ("y" if found[2] else "")
-            for plain in (root, f"{root}e", root[:-1]):
-                if plain in self._exact and self._exact[plain].graded:
-                    return self._exact[plain]
+        for plain in positives(word):
+            if plain in self._exact and self._exact[plain].graded:
+                return self._exact[plain]
         if found := _NEGATED.fullmatch(word):
             root = found[1] or found[2]
             base = self._sense(root)

@@ -7,16 +7,16 @@ from studyapp.deck.model import Card, Deck
 from studyapp.grading import padding, strict
 from studyapp.grading.alignment import Alignment
 from studyapp.grading.background import Background
-from studyapp.grading.judges import Judges, trained_judges
+from studyapp.grading.examination import Examination, examine
+from studyapp.grading.judge import Judge, trained_judge
 from studyapp.grading.lexicon import Lexicon
 from studyapp.grading.marks import Marks, PointMark, check_length
-from studyapp.grading.point_signs import overall_signs, point_signs
 from studyapp.grading.reading import read
-from studyapp.grading.reversal_signs import reversal_signs
 from studyapp.grading.rubric import Rubric, make_rubric
-from studyapp.grading.slips import lacks_names, slips
+from studyapp.grading.shortlist import shortlist
+from studyapp.grading.slips import lacks_names
 from studyapp.grading.tokens import with_unicode_maths, without_html
-from studyapp.grading.verdict import Examination, decide
+from studyapp.grading.verdict import decide
 from studyapp.text import clean
 
 _MOST_TERMS = 3_000  # More than prose of the greatest length has; this bounds the memory used.
@@ -30,10 +30,9 @@ class Marker:
         self._background = Background(cards, self._lexicon)
         self._rubric = lru_cache(maxsize=256)(lambda card: make_rubric(card, self._lexicon))
 
-    def mark(self, card: Card, answer: str, judges: Judges | None = None) -> Marks:
+    def mark(self, card: Card, answer: str) -> Marks:
         check_length(answer)
-        found = self.examine(card, answer)
-        return found if isinstance(found, Marks) else decide(found, judges or trained_judges())
+        return judged(self.examine(card, answer), trained_judge())
 
     def examine(self, card: Card, answer: str) -> Examination | Marks:
         """The answer's measures, or its marks where no judgement is needed."""
@@ -46,25 +45,24 @@ class Marker:
         if not card.details.points and strict.is_verbatim(card, answer):
             hits = (PointMark(point.text, "hit", point.text) for point in rubric.points)
             return Marks("correct", 1.0, tuple(hits))
-        said = read(without_html(answer), self._lexicon, rubric.question, rubric.words)
-        if not said.terms or not rubric.statements or padding.is_echo(said, rubric):
+        said = read(
+            without_html(answer), self._lexicon, rubric.question, rubric.words, rubric.lists
+        )
+        has_truth = any(statement.is_true for statement in rubric.statements)
+        if not said.terms or not has_truth or padding.says_nothing(said, rubric):
             return _all_missed(rubric)
         if len(said.terms) > _MOST_TERMS:
             return Marks("unsure", 0.0, (PointMark("Too many symbols to mark", "unsure"),))
-        statements = rubric.statements + self._background.near(said, card)
+        statements = shortlist(rubric.statements + self._background.near(said, card), said)
         found = Alignment(statements, rubric.question, said, self._background.commonness)
-        points, reversals = point_signs(found, rubric), reversal_signs(found, rubric)
-        return Examination(
-            rubric,
-            said,
-            statements,
-            points,
-            reversals,
-            overall_signs(found, rubric.question),
-            slips(found),
-            padding.is_word_list(said, rubric),
-            is_short or (rubric.is_derived and lacks_names(rubric, said)),
-        )
+        needs_a_person = is_short or (rubric.is_derived and lacks_names(rubric, said))
+        return examine(found, rubric, said, statements)._replace(needs_a_person=needs_a_person)
+
+
+def judged(found: Examination | Marks, judge: Judge) -> Marks:
+    if isinstance(found, Marks):
+        return found
+    return decide(found, judge.odds(found.evidence), judge.score(found.overall))
 
 
 def _all_missed(rubric: Rubric) -> Marks:

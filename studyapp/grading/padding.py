@@ -1,13 +1,29 @@
-"""Spots answers that hold the right words and say nothing: word lists, and the question again."""
+"""Spots answers that say nothing: word lists, the question again, and "I don't know"."""
 
 import re
+from collections import Counter
 from itertools import pairwise
+
+import numpy as np
 
 from studyapp.grading.reading import Reading
 from studyapp.grading.rubric import Rubric
 from studyapp.grading.terms import Stretch
+from studyapp.grading.vectors import Floats
 
-_LEAST_SALAD = 4  # Terms.
+_JOINS = (
+    (",", "/"),
+    ("and", "or"),
+    ("a", "an", "the"),
+    ("is", "are", "was", "it", "it's", "they", "you", "we", "can", "has", "have", "that", "be"),
+    ("so", "because", "since", "but", "if", "when", "which", "while", "then", ":", ";", "."),
+)
+_GIVING_UP = re.compile(
+    r"(?:sorry,? )?(?:i(?:['’]?m| am| have)? )?(?:really )?"
+    r"(?:(?:do not|don['’]?t|cannot|can['’]?t) (?:know|remember|recall)|no (?:idea|clue)|not sure)"
+    r"(?: (?:this|that|it|the answer)(?: one)?)?(?:,? sorry)?\W*",
+    re.IGNORECASE,
+)
 _STUMBLE = re.compile(
     r"\b(?:(?:the|an|their) (?:an?|its?|they|that|which)|(?:the|an|their|of)"
     r" (?:of|to|on|for|with|from|by|is|are|and|or|but|so))(?![\w-])",
@@ -15,11 +31,11 @@ _STUMBLE = re.compile(
 )
 
 
-def _concepts(reading: Reading) -> list[str]:
-    return [term.sense.concept for term in reading.terms]
+def says_nothing(answer: Reading, rubric: Rubric) -> bool:
+    return bool(_GIVING_UP.fullmatch(answer.text)) or _is_echo(answer, rubric)
 
 
-def is_echo(answer: Reading, rubric: Rubric) -> bool:
+def _is_echo(answer: Reading, rubric: Rubric) -> bool:
     """Whether it repeats most of the question and adds nothing.
 
     Repeating a small part is no echo, since that answers "is it this or that?".
@@ -34,26 +50,31 @@ def is_echo(answer: Reading, rubric: Rubric) -> bool:
     )
 
 
-def is_word_list(answer: Reading, rubric: Rubric) -> bool:
-    """Whether it strings terms together with no grammar, and in no order that the card has."""
-    runs = [[term.sense.concept for term in stretch.terms] for stretch in answer.stretches]
-    size = len(answer.terms)
-    if size < _LEAST_SALAD:
-        return False
-    lone = sum(len(each.terms) == 1 and each.opener != ":" for each in answer.stretches)
-    if lone >= _LEAST_SALAD and lone >= 0.6 * size and _has_no_formula(answer):
-        return not _wants_list(rubric, lone)
-    labels = sum(map(_is_label, answer.stretches))
-    if labels >= max(_LEAST_SALAD, 0.75 * len(answer.stretches)):
-        return not _wants_list(rubric, labels)
-    known = {pair for each in rubric.statements for pair in pairwise(_concepts(each.reading))}
-    pairs = [pair for run in runs if len(run) >= _LEAST_SALAD for pair in pairwise(run)]
-    if len(pairs) <= size / 2:
-        return False
-    familiar = sum(pair in known for pair in pairs) / len(pairs)
-    if _glue(answer) <= size // 8:
-        return familiar < (0.8 if size > _LEAST_SALAD else 0.3)
-    return familiar < 0.4 and _stumbles(answer) > size / 30
+def shape(answer: Reading, rubric: Rubric) -> Floats:
+    """Measures of how far the answer is prose, rather than terms strung together."""
+    parts, size = answer.stretches, len(answer.terms)
+    joins = Counter(word.text for part in parts for word in part.words if not word.sense.concept)
+    joins.update(part.opener for part in parts)
+    lone = sum(len(part.terms) == 1 and part.opener != ":" for part in parts)
+    counts = [
+        *(len(parts), lone, _glue(answer), _stumbles(answer)),
+        sum(pair in rubric.couples for pair in pairwise(answer.concepts)),
+        sum(bool(term.push or term.negated) for term in answer.terms),
+        sum(not answer.text[term.start].isalpha() for term in answer.terms),
+        sum(term.text.endswith(("ed", "es", "ly")) for term in answer.terms),
+        *(sum(joins[word] for word in kind) for kind in _JOINS),
+    ]
+    return np.array(
+        [
+            *(min(count / size, 1) for count in counts),
+            sum(map(_is_label, parts)) / len(parts),
+            np.tanh(len(parts) / 6),
+            np.tanh(size / 8),
+            np.tanh(max(len(part.terms) for part in parts) / 6),
+            _wants_list(rubric, len(parts)),
+        ],
+        np.float32,
+    )
 
 
 def _is_label(stretch: Stretch) -> bool:
@@ -63,10 +84,6 @@ def _is_label(stretch: Stretch) -> bool:
     says_more = any(term.push or term.negated for term in terms)
     is_short = 0 < named <= 2 and len(stretch.words) <= 3
     return stretch.opener in ("", ",") and is_short and not says_more
-
-
-def _has_no_formula(answer: Reading) -> bool:
-    return all(answer.text[term.start].isalpha() for term in answer.terms)
 
 
 def _glue(answer: Reading) -> int:

@@ -8,6 +8,8 @@ import numpy as np
 
 from studyapp.grading.reading import DENIED, GRADED, PLAIN, Columns
 from studyapp.grading.terms import Term
+from studyapp.grading.thesaurus import kinship
+from studyapp.grading.tokens import Quantity
 from studyapp.grading.vectors import Floats, Mask
 
 
@@ -21,9 +23,7 @@ class Conflicts(NamedTuple):
     subject: Floats  # The same thing, said of opposite subjects.
     rank: Floats  # "A beats B" and "B beats A".
     value: Floats  # Another number, or another formula.
-
-    def strongest(self) -> Floats:
-        return reduce(np.maximum, self._replace(hint=self.hint / 2))
+    contrary: Floats  # Opposites in some sense of the words: "absorb" and "release".
 
 
 class Pairs(NamedTuple):
@@ -31,19 +31,33 @@ class Pairs(NamedTuple):
     agree: Floats
     matches: Floats  # They say the same, whatever they are said of.
     reverses: Floats  # They say the opposite, whatever they are said of.
+    cosine: Floats
+    same: Mask  # They have one concept.
+    sibling: Floats  # They are alike, but distinct: "mitosis" and "meiosis".
     conflicts: Conflicts
 
 
-def compare(terms: list[Term], ours: Columns, said: list[Term], theirs: Columns) -> Pairs:
+def compare(
+    terms: list[Term], ours: Columns, said: list[Term], theirs: Columns, distinct: Mask
+) -> Pairs:
+    """Terms that are known to be `distinct` are not taken for each other, however alike."""
     same = ours.concept[:, None] == theirs.concept
-    near = np.clip((ours.vectors @ theirs.vectors.T - 0.2) * 1.5, 0, 0.85)
+    cosine, kin = ours.vectors @ theirs.vectors.T, kinship(terms, said) * ~same
+    near = np.clip((cosine - 0.2) * 1.5, 0, 0.85)
+    near = np.where(kin, np.maximum(near, np.float32(0.7)), near)
     near = np.maximum(near, np.float32(0.8) * (ours.kin[:, None] == theirs.kin))
+    sibling = near * (distinct & ~same)
+    near -= np.float32(0.75) * sibling
     rival = (ours.sides @ theirs.sides.T < 0).astype(np.float32)
     equal, unequal = _values(terms, said)
     alike = np.where(same, 0.93 + np.float32(0.07) * (ours.stem[:, None] == theirs.stem), near)
     alike = np.maximum(alike * (1 - rival), equal)
 
     opposed = np.where(same, np.outer(ours.sign, theirs.sign), np.outer(ours.turn, theirs.turn)) < 0
+    # An opposite that is denied or turned down says the same: "not cheap" and "dear".
+    contrary = (kin < 0) & ~opposed & (rival == 0)
+    opposed &= (kin >= 0) | (rival > 0)
+    alike *= ~contrary
     # Between two comparisons the ranks decide: "A is more than B" is "B is less than A".
     stances = (3 * ours.stance[:, None] + theirs.stance).astype(np.intp)
     ranks = np.outer(ours.rank, theirs.rank)
@@ -69,18 +83,19 @@ def compare(terms: list[Term], ours: Columns, said: list[Term], theirs: Columns)
         alike * ~opposed * clash,
         alike * outranked,
         unequal * ~opposed,
+        contrary * np.float32(0.85),
     )
     agree = np.where(
         opposed,
         np.maximum(alike * np.maximum(kept, clash / 2), 0.6 * rival * denial),
         alike * _WHEN_ALIGNED[stances] * (1 - np.maximum(clash, doubled * np.float32(0.7))),
     )
-    related = np.maximum(alike, np.maximum(rival, unequal))
+    related = reduce(np.maximum, (alike, rival, unequal, conflicts.contrary))
     agree *= ~outranked * (1 - np.float32(0.15) * one_denies)
     matches = alike * ~opposed * ~outranked * _WHEN_ALIGNED[stances]
     reverses = np.where(opposed, alike * (direction + denial), np.maximum(rival * by_sign, unequal))
-    reverses = np.maximum(reverses, conflicts.rank)
-    return Pairs(related, agree, matches, reverses, conflicts)
+    reverses = reduce(np.maximum, (reverses, conflicts.rank, conflicts.contrary))
+    return Pairs(related, agree, matches, reverses, cosine, same, sibling, conflicts)
 
 
 def _by_stances(values: dict[tuple[int, int], float], otherwise: float = 0.0) -> Floats:
@@ -119,7 +134,7 @@ def _values(terms: list[Term], said: list[Term]) -> tuple[Floats, Floats]:
         if quantity := term.sense.quantity:
             for column, other in theirs:
                 if value := other.sense.quantity:
-                    if quantity.matches(value):
+                    if quantity.matches(value) or _rounds_to(quantity, value):
                         equal[row, column] = 1
                     elif bool(quantity.slack) == bool(value.slack):
                         unequal[row, column] = 1 if quantity.slack else 0.6
@@ -132,6 +147,12 @@ def _values(terms: list[Term], said: list[Term]) -> tuple[Floats, Floats]:
             for column, other in theirs:
                 unequal[row, column] = bool(other.link and _links_differ(term.link, other.link))
     return equal, unequal
+
+
+def _rounds_to(*numbers: Quantity) -> bool:
+    """As 273.15 does to 273. With smaller whole numbers, the decimals matter."""
+    whole, rounded = sorted(numbers, key=lambda number: number.slack)
+    return not whole.slack and abs(whole.value) >= 100 and round(rounded.value) == whole.value
 
 
 def _is_letter(term: Term) -> bool:

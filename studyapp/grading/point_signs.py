@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from studyapp.grading.alignment import ASKED, Alignment, Indices, best_of
-from studyapp.grading.judges import measures
 from studyapp.grading.reading import Reading, columns
 from studyapp.grading.rubric import Rubric
 from studyapp.grading.vectors import Floats, units
@@ -14,7 +13,7 @@ from studyapp.grading.vectors import Floats, units
 class PointSigns(NamedTuple):
     """A row for each key point."""
 
-    measures: Floats  # Laid out by `judges.measures`.
+    measures: Floats
     places: Indices  # Where the answer comes closest to it.
     grounds: Floats  # From 0 to 1: whether any of its own words are there at all.
 
@@ -57,17 +56,17 @@ def point_signs(found: Alignment, rubric: Rubric) -> PointSigns:
         ]
         made = [
             max(0, best[number] - 0.75) * 4,
-            *(best[number], ranked[:2].mean(), ranked.mean()),
+            *(best[number], ranked[:2].mean(), ranked[:4].mean()),
             *best_of(closeness, rows),
             *(pooled[number].max(), exclusive[number].max()),
             fellows.mean() if len(fellows) else best[number],
             *(np.tanh(relevant / (3 * core.sum())), relevant / (said.sum() + 0.5)),
         ]
         setting = [np.tanh(said.sum() / 15), not len(fellows), rows.sum() == 1]
-        table.append(measures(missed, made, setting))
+        table.append([*missed, *made, *setting])
     unasked = np.array([best_of(closeness[:, 2], rows) for rows in wordings])
     grounds = np.maximum(unasked / 0.35, (best - 0.5) / 0.4).clip(0, 1)
-    return PointSigns(np.array(table), places, grounds)
+    return PointSigns(np.column_stack([table, grounds]), places, grounds)
 
 
 def _closeness(found: Alignment) -> Floats:
@@ -110,7 +109,8 @@ def overall_signs(found: Alignment, question: Reading) -> Floats:
 
     They are few, and none describes the reference alone: with more, a judge learns its questions.
     """
-    rows = found.on_card[found.statement_of]
+    true = found.on_card & found.is_true
+    rows = true[found.statement_of]
     ours, theirs = found.ours.vectors[rows], found.theirs.vectors
     asked = columns(question.table).vectors
     wanted, said = (
@@ -120,7 +120,7 @@ def overall_signs(found: Alignment, question: Reading) -> Floats:
             (found.said_weight, theirs, found.repeated),
         )
     )
-    close = np.maximum(ours @ theirs.T, found.pairs.related[rows])
+    close = np.maximum(found.pairs.cosine, found.pairs.related)[rows]
     signs = [
         units(wanted @ ours) @ units(said @ theirs),
         np.tanh(len(said) / len(wanted)),
@@ -130,6 +130,6 @@ def overall_signs(found: Alignment, question: Reading) -> Floats:
         signs += [table.max(axis=1) @ wanted / wanted.sum(), table.max(axis=0) @ said / said.sum()]
     recalled = np.tanh(found.total(found.agree_near, found.weight * ~found.asked) / 3)
     for view in (found.coverage.loose, found.coverage.ordered, recalled):
-        by_sentence = view[found.on_card].max(axis=1)
+        by_sentence = view[true].max(axis=1)
         signs += [by_sentence.mean(), by_sentence.min()]
     return np.array(signs, np.float32)

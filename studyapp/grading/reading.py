@@ -1,11 +1,13 @@
 """A text as the marker sees it: a table of terms, ready to be compared with another."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
 from studyapp.grading import grammar
 from studyapp.grading.lexicon import AMOUNT, DEGREE, Lexicon, stem
@@ -14,6 +16,16 @@ from studyapp.grading.vectors import DIMENSIONS, Floats, embed
 
 PLAIN, GRADED, DENIED = range(3)
 _FULL_LENGTH = 12.0  # A word whose vector is at least this long counts in full.
+LISTED = 4  # The lead of "and".
+_ENDINGS = {"ed": 1, "ng": 2, "ly": 3, "er": 4, "st": 4}
+_LEADS = {
+    word: kind
+    for kind, words in enumerate(
+        ("by", "from", "to into onto towards", "and or", "is are", "on in at", "of", "for", "with"),
+        1,
+    )
+    for word in words.split()
+}
 
 
 class Columns(NamedTuple):
@@ -26,6 +38,14 @@ class Columns(NamedTuple):
     turn: Floats  # Relative to the word itself.
     stance: Floats  # PLAIN, GRADED or DENIED.
     rank: Floats
+    aside: Floats
+    pushing: Floats  # It is a word for up or down.
+    lead: Floats  # The kind of small word that leads to it, or 0.
+    passive: Floats  # Its stretch has a "by".
+    before: Floats  # A hash of the word before it, however small.
+    after: Floats
+    ending: Floats  # A hint of its part of speech.
+    position: Floats  # The sum of the gaps before it.
     compared: Floats  # Its stretch holds a comparison.
     denying: Floats  # Its stretch holds a denial.
     weight: Floats
@@ -41,10 +61,19 @@ class Reading(NamedTuple):
     terms: list[Term]
     table: Floats  # The columns side by side, so that readings are quick to stack.
 
+    @property
+    def concepts(self) -> list[str]:
+        return [term.sense.concept for term in self.terms]
+
     def quote(self, first: int, last: int) -> str:
         """The text of a run of stretches."""
         words = [word for stretch in self.stretches[first : last + 1] for word in stretch.words]
         return self.text[min(word.start for word in words) : max(word.end for word in words)]
+
+    def clauses(self) -> NDArray[np.intp]:
+        """For each term, the number of its clause."""
+        starts = [stretch.gap >= LIST_GAP for stretch in self.stretches[1:]]
+        return np.repeat(np.cumsum([0, *starts]), [len(each.terms) for each in self.stretches])
 
     def clause_around(self, stretch: int) -> tuple[int, int]:
         """The first and last of the stretches that are closely joined to this one."""
@@ -69,10 +98,14 @@ def columns(table: Floats) -> Columns:
 
 
 def read(
-    text: str, lexicon: Lexicon, question: Reading | None = None, expected: Collection[str] = ()
+    text: str,
+    lexicon: Lexicon,
+    question: Reading | None = None,
+    expected: Collection[str] = (),
+    lists: Collection[tuple[str, str]] = (),
 ) -> Reading:
     """The `question` supplies a subject where the text names none."""
-    found = grammar.interpret(stretches(text, lexicon, expected))
+    found = grammar.interpret(stretches(text, lexicon, expected, lists))
     placed = [(term, number) for number, stretch in enumerate(found) for term in stretch.terms]
     terms = [term for term, _ in placed]
     table = np.zeros((len(terms), _SCALARS + DIMENSIONS + 2 * lexicon.axes), np.float32)
@@ -82,12 +115,13 @@ def read(
         table[:, :_SCALARS] = [
             (
                 *_describe(term, lexicon),
+                *setting,
                 number in compared,
                 denying[number],
                 _weight(term, lexicon),
                 number,
             )
-            for term, number in placed
+            for (term, number), setting in zip(placed, _settings(found), strict=True)
         ]
         view = columns(table)
         view.vectors[:] = [embed(term.text)[0] for term in terms]
@@ -129,6 +163,7 @@ def _moves(term: Term) -> bool:
     return bool(term.push) or (term.sense.graded and not pushes)
 
 
+@lru_cache(maxsize=50_000)
 def _hash(text: str) -> int:
     return crc32(text.encode()) & 0xFFFFFF  # Small enough to be exact as a float32.
 
@@ -137,7 +172,24 @@ def _describe(term: Term, lexicon: Lexicon) -> tuple[int, ...]:
     stance = DENIED if term.negated else GRADED if term.push or term.sense.graded else PLAIN
     concept = term.sense.concept
     names = concept, stem(term.text), lexicon.kin.get((concept, term.sense.pole), concept)
-    return *map(_hash, names), term.sign, term.turn, stance, term.rank
+    pushing = concept in (AMOUNT, DEGREE)
+    return *map(_hash, names), term.sign, term.turn, stance, term.rank, term.aside, pushing
+
+
+def _settings(found: list[Stretch]) -> Iterator[tuple[float, ...]]:
+    """For each term, the columns from `lead` to `position`."""
+    position = 0.0
+    for stretch in found:
+        position += stretch.gap
+        lead, passive = (
+            _LEADS.get(stretch.opener, 0),
+            any(word.text == "by" for word in stretch.words),
+        )
+        hashes = [0, *(_hash(stem(word.text)) for word in stretch.words), 0]
+        for word, before, after in zip(stretch.words, hashes, hashes[2:], strict=False):
+            lead = _LEADS.get(word.text, lead)
+            if word.sense.concept:
+                yield lead, passive, before, after, _ENDINGS.get(word.text[-2:], 0), position
 
 
 def _weight(term: Term, lexicon: Lexicon) -> float:

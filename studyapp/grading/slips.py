@@ -1,21 +1,34 @@
 """Small changes to a true statement that are never passed, however well the rest of it matches."""
 
-import numpy as np
+import re
+from itertools import pairwise
 
-from studyapp.grading.alignment import Alignment, best_of
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from studyapp.grading.alignment import Alignment, Indices, best_of
 from studyapp.grading.reading import Reading
 from studyapp.grading.rubric import Rubric
 from studyapp.grading.vectors import Floats, Mask
 
 _SAME = 0.9
+_WORD = re.compile(r"\w+")
+_LISTED = re.compile(r"(?:, \w+)*(?:,|,? and|,? or)?(?: an?| the)? ")
 
 
-def slips(found: Alignment) -> Mask:
-    """The terms typed that change a value, or that have changed places with another."""
-    true = (found.is_true & found.on_card)[found.statement_of]
-    return _miswritten(found, true) | _swapped(
-        found, true & (found.point_of >= 0)[found.statement_of]
-    )
+def slips(found: Alignment, rubric: Rubric, answer: Reading) -> Mask:
+    """The terms typed that change a value, have changed places, or hedge, as "up or down" does."""
+    slipped = _miswritten(found, (found.is_true & found.on_card)[found.statement_of])
+    for at, (first, second) in enumerate(pairwise(answer.terms)):
+        couple = first.sense.concept, second.sense.concept
+        if couple[0] == couple[1] and first.sign != second.sign and couple not in rubric.couples:
+            slipped[at] |= answer.text[first.end : second.start] == " or "
+    reference = " ".join(each.reading.text for each in rubric.statements if each.in_reference)
+    for text in (reference, *(point.text for point in rubric.points)):
+        if (start := _exchanged(text, answer.text)) is not None:
+            distances = [abs(term.start - start) for term in answer.terms]
+            slipped[np.argmin(distances)] = True
+    return slipped
 
 
 def _miswritten(found: Alignment, true: Mask) -> Mask:
@@ -29,24 +42,40 @@ def _miswritten(found: Alignment, true: Mask) -> Mask:
     return miswritten
 
 
-def _swapped(found: Alignment, true: Mask) -> Mask:
-    """As in "cats bark and dogs purr": each has the other's neighbour, and has lost its own."""
-    same = (found.pairs.matches >= _SAME) & true[:, None]
-    same &= np.outer(found.ours.weight > 0.5, found.theirs.weight > 0.5)
-    joined = np.outer(np.diff(found.part_of) == 0, np.diff(found.place_of) == 0)
-    in_slot = np.zeros_like(same)
-    in_slot[:-1, :-1] = same[1:, 1:] & joined
-    in_slot[1:, 1:] |= same[:-1, :-1] & joined
-    at_home = (same & in_slot).any(axis=0)
-    swapped = np.zeros_like(at_home)
-    moved, intruding = same & ~at_home, in_slot & ~same & ~at_home
-    for statement in np.unique(found.statement_of[intruding.any(axis=1)]):
-        rows = found.statement_of == statement
-        # Whether the statement's first term stands where its second belongs.
-        stands_for: Floats = moved[rows].astype(np.float32) @ intruding[rows].T
-        apart = np.not_equal.outer(found.part_of[rows], found.part_of[rows])
-        swapped |= moved[rows][(stands_for * stands_for.T * apart).any(axis=1)].any(axis=0)
-    return swapped
+def _exchanged(true: str, said: str) -> int | None:
+    """Where a copy of a text has two words in each other's places, other than in a list.
+
+    It reads small words too, so it sees what the judge cannot: "HAVING" swapped with "WHERE".
+    """
+    if not 0.6 < len(said) / (len(true) + 1) < 1.6:
+        return None
+    places = list(_WORD.finditer(said))
+    ours, theirs = _WORD.findall(true.casefold()), [word[0].casefold() for word in places]
+    edits = [edit for edit in Levenshtein.editops(ours, theirs) if edit.tag == "replace"]
+    if len(edits) != 2:
+        return None
+    (one, first), (other, second) = ((edit.src_pos, edit.dest_pos) for edit in edits)
+    is_exchange = (ours[one], ours[other]) == (theirs[second], theirs[first])
+    is_list = _LISTED.fullmatch(said[places[first].end() : places[second].start()])
+    return places[first].start() if is_exchange and not is_list else None
+
+
+def strays(found: Alignment) -> tuple[Floats, Indices]:
+    """How nearly each term makes a false statement of another card, from 0 to 1, and which.
+
+    Only an aside counts: where the answer is on its own card, that card decides.
+    """
+    said = found.by_place(found.pairs.agree)
+    lacking = found.by_statement((1 - found.spread(said)) * found.weight[:, None])
+    touched = found.touched * found.said_weight
+    precision = np.add.reduceat(touched, found.place_starts, axis=1)
+    precision /= np.add.reduceat(found.said_weight, found.place_starts)
+    made = (found.share(said, found.weight) + 1 - lacking) / 2 * np.minimum(1, precision + 0.3)
+    strayed = made * (~found.is_true & ~found.on_card)[:, None]
+    false, true = strayed.max(axis=0), best_of(made, found.is_true)
+    is_aside = best_of(made, found.is_true & found.on_card) < 0.5
+    chances = false * (false > true + 0.1) * is_aside
+    return chances[found.place_of], strayed.argmax(axis=0)[found.place_of]
 
 
 def lacks_names(rubric: Rubric, answer: Reading) -> bool:

@@ -11,7 +11,7 @@ from studyapp.display.markdown import plain
 from studyapp.grading.lexicon import Lexicon, stem
 from studyapp.grading.marks import Marks, PointMark, Status, Verdict
 from studyapp.grading.numbers import Unreadable, read_number
-from studyapp.grading.rubric import main_solver
+from studyapp.grading.rubric import settling_solver
 from studyapp.grading.terms import OPERATOR_WORDS
 from studyapp.grading.tokens import Token, is_symbol, tokenise
 from studyapp.grading.vectors import is_common
@@ -58,7 +58,7 @@ def mark_short(card: Card, answer: str, lexicon: Lexicon) -> Marks:
     elif answer:
         values = (_in_figures(text, lexicon) for text in (reference, answer))
         status = _by_value(*values) or _by_pieces(reference, answer, card, lexicon)
-    solver = main_solver(card) if status == "backwards" else ""
+    solver = settling_solver(card, card.answer) if status == "backwards" else ""
     return Marks(*_OUTCOMES[status], (PointMark(card.answer, status, answer, False, solver),))
 
 

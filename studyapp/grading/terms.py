@@ -1,11 +1,12 @@
 """Turns tokens into terms: the things that a text mentions, in stretches between its joins."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
 from studyapp.grading.lexicon import Lexicon, Sense
-from studyapp.grading.tokens import Token, is_symbol, tokenise
+from studyapp.grading.tokens import Token, is_symbol, listed_pairs, tokenise
 
 SENTENCE_GAP, LIST_GAP = 1.0, 0.25
 # How far apart each join or mark sets the text on its two sides.
@@ -66,13 +67,23 @@ class Stretch:
         )
 
 
-def stretches(text: str, lexicon: Lexicon, expected: Collection[str] = ()) -> list[Stretch]:
-    """If words are `expected`, typos of them are corrected."""
+def stretches(
+    text: str,
+    lexicon: Lexicon,
+    expected: Collection[str] = (),
+    lists: Collection[tuple[str, str]] = (),
+) -> list[Stretch]:
+    """Typos of `expected` words are corrected, and known `lists` are read in their usual order."""
     tokens = tokenise(text)
+    for start, pair in listed_pairs(text).items() if lists else ():
+        if pair[::-1] in lists and pair not in lists:
+            at = bisect_left(tokens, start, key=lambda token: token.start)
+            if tuple(token.text for token in tokens[at : at + 3 : 2]) == pair:
+                tokens[at], tokens[at + 2] = tokens[at + 2], tokens[at]
     if expected:
         tokens = [
             token._replace(text=lexicon.respelt(token.text, expected))
-            if token.kind == "word"
+            if token.kind == "word" and token.text not in expected
             else token
             for token in tokens
         ]

@@ -68,6 +68,12 @@ _TOKEN = re.compile(
 )
 _TAG = re.compile(r"</?(?:p|br|b|i|u|em|strong|div|span|[ou]l|li|a)(?: [^<>]{0,300})?/?>")
 _WRAP = re.compile(r"(?<=[^\n]{70})\n(?=[a-z])")  # An editor broke a long line in mid-sentence.
+# "Minus" after a number or a symbol subtracts, and is no sign.
+_SPELT_SIGN = re.compile(r"\b(?:negative|(?<![\d)] )(?<!\b\w )minus) (?=\.?\d)", re.IGNORECASE)
+# Two words in a list, where no verb can follow to make the second start a clause.
+_LISTED = re.compile(
+    r"\b(\w+) (?:and|or) (\w+)(?=$|[,.;]| (?:to|in|on|at|for|from|with|by|as|so|that|which)\b)"
+)
 _STEP = re.compile(r"(?<!\S)\(?(\d)[.)](?=\s)")
 
 
@@ -86,6 +92,11 @@ def without_html(text: str) -> str:
     return unescape(_TAG.sub(" ", text)) if "</" in text or "<br" in text else text
 
 
+def listed_pairs(text: str) -> dict[int, tuple[str, str]]:
+    """The words on each side of a list's "and", by where the first starts."""
+    return {found.start(): (found[1].lower(), found[2].lower()) for found in _LISTED.finditer(text)}
+
+
 def is_symbol(token: Token) -> bool:
     """Whether the token can be part of a formula."""
     return token.kind == "number" or (
@@ -97,6 +108,7 @@ def is_symbol(token: Token) -> bool:
 def tokenise(text: str) -> list[Token]:
     """Words come in lower case. Each token keeps its place in `text`."""
     text = _WRAP.sub(" ", text)
+    text = _SPELT_SIGN.sub(lambda sign: "-".rjust(len(sign[0])), text)
     if {"1", "2"} <= set(_STEP.findall(text)):
         text = _STEP.sub(lambda step: ";".ljust(len(step[0])), text)
     return [token for found in _TOKEN.finditer(text) for token in _tokens(found)]

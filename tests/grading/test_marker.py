@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from studyapp import grading
 from studyapp.deck.folder import load_deck
-from studyapp.deck.model import Card
+from studyapp.deck.model import Card, Details, KeyPoint
 from studyapp.display.markdown import plain
 from studyapp.errors import StudyError
 from studyapp.grading.background import MAX_CARDS
@@ -198,4 +198,60 @@ def test_any_text_gets_marks(course, answer):
 
 def test_the_marker_knows_no_subject():
     for path in Path(grading.__file__).parent.glob("*.*"):
-        assert not re.search("bagging|boosting|forest|overfit|variance", path.read_text("utf-8"))
+        assert not re.search(b"bagging|boosting|forest|overfit|variance", path.read_bytes())
+
+
+def keyed(*points, answer="Unused."):
+    return Card("", "", "", "recall", "Why?", answer)._replace(details=Details(points))
+
+
+def test_a_point_said_word_for_word_is_hit():
+    card = keyed(KeyPoint("Bees dance"), KeyPoint("Ants leave trails"))
+    assert statuses(Marker().mark(card, "bees dance")) == ["hit", "missed"]
+    assert Marker().mark(card, "Ants leave trails; bees dance!").verdict == "correct"
+    assert Marker().mark(card, "Ants leave trails. No bees dance.").verdict != "correct"
+
+
+def test_small_words_that_change_places_do_not_pass():
+    text = "{} filters rows before grouping, while {} filters groups after aggregation."
+    card = Card("", "", "", "recall", "How do they differ?", text.format("WHERE", "HAVING"))
+    assert Marker().mark(card, text.format("HAVING", "WHERE")).verdict != "correct"
+
+
+def test_a_list_may_change_its_order():
+    text = "Plants need {} and {} to make sugar in their leaves."
+    card = Card("", "", "", "recall", "What do plants need?", text.format("light", "water"))
+    assert Marker().mark(card, text.format("water", "light")).verdict == "correct"
+    text = "Warming lowers {} and {} rises."
+    card = card._replace(answer=text.format("density", "volume"))
+    assert Marker().mark(card, text.format("volume", "density")).verdict != "correct"
+
+
+def test_everyday_opposites_need_no_deck_vocabulary():
+    text = "Melting ice {} heat, which cools the drink."
+    card = Card("", "", "", "recall", "Why add ice?", text.format("absorbs"))
+    assert statuses(Marker().mark(card, text.format("releases"))) == ["backwards"]
+
+
+def test_the_solver_offered_is_the_one_named_for_the_point():
+    card = keyed(KeyPoint("Exercise raises the pulse"), KeyPoint("Rest lowers the pressure"))
+    card = card._replace(solvers=("heart/pulse-rises", "heart/pressure-falls"))
+    marks = Marker().mark(card, "Exercise raises the pulse. Rest raises the pressure.")
+    assert [point.solver for point in marks.points] == ["", "heart/pressure-falls"]
+
+
+def test_a_reversal_is_found_at_the_end_of_a_long_essay(course):
+    marker, cards = course
+    card = next(card for card in cards if card.id == "ensembles/bagging-goal")
+    essay = " ".join([plain(card.answer)] * 8)
+    assert marker.mark(card, essay).verdict == "correct"
+    marks = marker.mark(card, f"{essay} Bagging increases the variance.")
+    assert marks.points[0][1:3] == ("backwards", "Bagging increases the variance")
+
+
+def test_an_unsure_verdict_shows_what_is_in_doubt(course):
+    marker, cards = course
+    for card in [card for card in cards if card.details.points][::4]:
+        marks = marker.mark(card, " ".join(plain(card.answer).split()[::2]))
+        if marks.verdict == "unsure":
+            assert {"unsure", "backwards"} & set(statuses(marks))
