@@ -255,3 +255,34 @@ def test_an_unsure_verdict_shows_what_is_in_doubt(course):
         marks = marker.mark(card, " ".join(plain(card.answer).split()[::2]))
         if marks.verdict == "unsure":
             assert {"unsure", "backwards"} & set(statuses(marks))
+
+
+@pytest.mark.parametrize("answer", ["I don't know", "no idea, sorry", "I’m not sure."])
+def test_giving_up_is_no_reversal(answer):
+    card = keyed(KeyPoint("We know the cause", nots=("we do not know the cause",)))
+    assert statuses(Marker().mark(card, answer)) == ["missed"]
+
+
+def test_a_hedge_does_not_pass():
+    card = keyed(KeyPoint("Demand falls"))
+    assert Marker().mark(card, "I think demand falls").verdict == "correct"
+    assert Marker().mark(card, "I think demand falls or rises").verdict != "correct"
+
+
+@pytest.mark.parametrize(
+    ("value", "passes"), [("minus 273", True), ("-273.15", True), ("273", False), ("-274", False)]
+)
+def test_a_sign_may_be_spelt_and_a_value_more_exact(value, passes):
+    text = "The lowest possible temperature is {} degrees Celsius."
+    card = Card("", "", "", "recall", "What is absolute zero?", text.format("-273"))
+    assert (Marker().mark(card, text.format(value)).verdict == "correct") == passes
+
+
+def test_a_false_sentence_leaves_the_true_ones_hit(mark):
+    answer = "Arteries carry blood at high pressure. Veins have valves. Artery walls are thin."
+    assert statuses(mark("vessels", answer)) == ["hit", "hit", "backwards"]
+
+
+def test_a_card_with_only_false_lines_to_compare_gets_marks():
+    card = keyed(KeyPoint("It is", nots=("cats are green",)), answer="It is what it is.")
+    assert Marker().mark(card, "dog").verdict == "wrong"
