@@ -25,6 +25,7 @@ from benchmarks.marking_data import (
     without_points,
 )
 from benchmarks.solver_speed import import_seconds
+from studyapp.grading.judge import Judge
 from studyapp.grading.marker import Marker
 from studyapp.grading.marks import MAX_ANSWER_CHARACTERS, Marks
 
@@ -50,12 +51,19 @@ MEASURES = (
 )
 
 
-def report_deck(title: str, course: Course, answers: Sequence[Answer], *, show: bool) -> None:
+def report_deck(
+    title: str,
+    course: Course,
+    answers: Sequence[Answer],
+    judge: Judge | None = None,
+    *,
+    show: bool = False,
+) -> None:
     print(f"{title}, with key points")
-    report_marks([(a, course.marker.mark(a.card, a.typed)) for a in answers], show=show)
+    report_marks([(a, course.marker.mark(a.card, a.typed, judge)) for a in answers], show=show)
     print(f"{title}, with the model answers alone")
     marker = Marker()
-    report_marks([(a, marker.mark(a.card, a.typed)) for a in map(without_points, answers)])
+    report_marks([(a, marker.mark(a.card, a.typed, judge)) for a in map(without_points, answers)])
 
 
 def report_marks(marked: Sequence[tuple[Answer, Marks]], *, show: bool = False) -> None:
@@ -71,15 +79,9 @@ def report_marks(marked: Sequence[tuple[Answer, Marks]], *, show: bool = False) 
         print(f"  {kind:<11}{', '.join(f'{n} {verdict}' for verdict, n in verdicts.most_common())}")
 
 
-def report_public(folder: Path) -> None:
+def report_public(name: str, answers: Sequence[Answer], judge: Judge | None = None) -> None:
     marker = Marker()
-    for name in PUBLIC_SETS:
-        answers = public_answers(folder, name, "held-out")
-        report_public_marks(name, [(each, marker.mark(each.card, each.text)) for each in answers])
-
-
-def report_public_marks(name: str, marked: Sequence[tuple[Answer, Marks]]) -> None:
-    answers, marks = zip(*marked, strict=True)
+    marks = [marker.mark(answer.card, answer.text, judge) for answer in answers]
     if "contradictory" in (labels := [answer.kind for answer in answers]):
         given = [
             "contradictory" if is_flagged(each) else "correct" if is_correct(each) else "incorrect"
@@ -135,7 +137,8 @@ def main() -> None:
             report_deck("Other subjects", course, answers, show=arguments.show)
         if arguments.graded:
             print("Public sets, on unseen questions")
-            report_public(arguments.graded)
+            for name in PUBLIC_SETS:
+                report_public(name, public_answers(arguments.graded, name, "held-out"))
 
 
 if __name__ == "__main__":

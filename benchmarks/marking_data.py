@@ -16,14 +16,13 @@ PUBLIC_SETS = ("mohler", "saf", "scientsbank", "beetle")
 SCALED = ("mohler", "saf")  # These give marks, and the others labels.
 RIGHT = ("correct", "typos")
 BAD = ("backwards", "wrong", "salad", "echo")
-_SCORES = {"correct": 1, "typos": 1, "partial": 0.5}
 
 
 class Answer(NamedTuple):
     card: Card
     kind: str
     text: str
-    score: float = 0.0  # From 0 to 1.
+    score: float = 0.0  # From 0 to 1, in the public sets.
     made: frozenset[int] | None = None  # The points that it makes, where that is known.
 
     @property
@@ -43,9 +42,8 @@ class Course:
     def answers(self, path: Path) -> list[Answer]:
         """From a table with columns `card,kind,answer`."""
         return [
-            Answer(card, row["kind"], row["answer"], _SCORES.get(row["kind"], 0))
+            Answer(self.cards[row["card"].rpartition("/")[2]], row["kind"], row["answer"])
             for row in _rows(path)
-            for card in [self.cards[row["card"].rpartition("/")[2]]]
         ]
 
 

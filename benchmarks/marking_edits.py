@@ -31,14 +31,14 @@ ENGLISH = Lexicon()
 def altered(answer: Answer, random: Random) -> Iterator[Answer]:
     """A right answer, changed in ways that keep it true and in ways that make it false."""
     text, card = answer.text.rstrip("."), answer.card
-    known = {term.sense.concept for term in read(card.answer, ENGLISH).terms}
+    known = set(read(card.answer, ENGLISH).concepts)
     terms = [
         term
         for term in read(text, ENGLISH).terms
         if term.sense.concept in known and text[term.start : term.end].isalnum()
     ]
     made = [
-        *_exchanged(text, terms, random),
+        *_exchanged(text, terms),
         *_replaced(text, terms, random),
         *_denied(text, terms, random),
         *_redirected(text),
@@ -46,14 +46,14 @@ def altered(answer: Answer, random: Random) -> Iterator[Answer]:
         *_shortened(text, terms, card, random),
     ]
     for kind, changed in made:
-        yield Answer(card, kind, changed, kind == "correct")
+        yield Answer(card, kind, changed)
     for kind, changed in [("correct", text), *made[:1]]:
         if len(clauses := CLAUSES.split(changed)) > 1:
             joined = random.choice((". ", ", while ", ", ", " and ")).join(clauses[::-1])
-            yield Answer(card, kind, joined, kind == "correct")
+            yield Answer(card, kind, joined)
 
 
-def _exchanged(text: str, terms: list[Term], random: Random) -> Iterator[tuple[str, str]]:
+def _exchanged(text: str, terms: list[Term]) -> Iterator[tuple[str, str]]:
     """Two terms that play like parts change places."""
 
     def likeness(pair: tuple[Term, Term]) -> float:

@@ -7,7 +7,7 @@ and scored instead.
 
 import argparse
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,18 +15,12 @@ from joblib import Parallel, delayed
 from safetensors.numpy import save as serialised
 from sklearn.linear_model import Ridge
 
-from benchmarks.marking import report_marks, report_public_marks
-from benchmarks.marking_data import (
-    RIGHT,
-    Answer,
-    without_points,
-)
-from benchmarks.marking_examples import Example, gather, marker_for
+from benchmarks.marking import report_deck, report_public
+from benchmarks.marking_data import RIGHT
+from benchmarks.marking_examples import Example, courses, gather, marker_for
 from benchmarks.marking_fitting import Lesson, fit
 from studyapp.grading.examination import Examination
 from studyapp.grading.judge import WEIGHTS, Judge
-from studyapp.grading.marker import judged
-from studyapp.grading.marks import Marks
 
 NETWORKS = 4
 # What each source of answers counts for. The labels of made-up ones are the least sure.
@@ -131,18 +125,12 @@ def save(judge: Judge) -> None:
 
 
 def report(kept_back: list[Example], judge: Judge) -> None:
-    def marked(answers: Iterable[Answer]) -> list[tuple[Answer, Marks]]:
-        return [(a, judged(marker_for(a).examine(a.card, a.typed), judge)) for a in answers]
-
     for source in dict.fromkeys(example.source for example in kept_back):
         answers = [example.answer for example in kept_back if example.source == source]
         if source in PUBLIC:
-            report_public_marks(source, marked(answers))
-            continue
-        print(f"{source}, with key points")
-        report_marks(marked(answer for answer in answers if answer.card.details.points))
-        print(f"{source}, with the model answers alone")
-        report_marks(marked(map(without_points, answers)))
+            report_public(source, answers, judge)
+        else:
+            report_deck(source, courses()[source], answers, judge)
 
 
 def main() -> None:

@@ -39,6 +39,7 @@ class Alignment:
     ) -> None:
         self.is_true = np.array([statement.is_true for statement in statements])
         self.on_card = np.array([statement.source != "deck" for statement in statements])
+        self.true_on_card = self.is_true & self.on_card
         self.point_of = np.array([statement.point for statement in statements])
         terms = [term for statement in statements for term in statement.reading.terms]
         self.ours = columns(np.concatenate([each.reading.table for each in statements]))

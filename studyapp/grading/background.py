@@ -97,8 +97,8 @@ class Background:
         elif not self._concepts(text) & self._concepts(subject):
             text = f"{subject} {text}"
         reading = read(text, self._lexicon, question)
-        concepts = {term.sense.concept for term in reading.terms} - {AMOUNT}
-        asked = concepts & {term.sense.concept for term in question.terms}
+        concepts = set(reading.concepts) - {AMOUNT}
+        asked = concepts & set(question.concepts)
         says_enough = len(concepts) + (len(concepts & self._lexicon.sides.keys()) > 1) > 2
         if not says_enough or not any(map(self._is_a_subject, asked)):
             return None

@@ -81,7 +81,7 @@ class Company:
         left, right = (
             self.ours._replace(bonds=self.ours.bonds[:, 2:]).beside(related).transpose(1, 2, 0)
         )
-        known = related[(found.is_true & found.on_card)[found.statement_of]].max(axis=0)
+        known = related[found.true_on_card[found.statement_of]].max(axis=0)
         displaced = (known[:, None] - 1.5 * np.maximum(left, right)).clip(0)
         self._columns_found = np.stack([left, right, displaced], axis=-1)
 

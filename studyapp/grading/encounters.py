@@ -81,7 +81,7 @@ def encounters(found: Alignment) -> Encounters:
         [
             *(_attributes(found.theirs), found.said_weight, found.repeated),
             company.theirs.shares.sum(axis=2),
-            *(best_of(t, found.is_true & found.on_card) for t in (touched, found.explained)),
+            *(best_of(t, found.true_on_card) for t in (touched, found.explained)),
         ]
     ).astype(np.float32)
     measures = np.hstack([*blocks, theirs[columns]], dtype=np.float32)
@@ -94,7 +94,7 @@ def _exchange(
     """Whether the term has changed places with the one whose slot it has taken."""
     partners = fit.argmax(axis=1)[slots]
     # Where it belongs may be in another statement, as when a reference has two sentences.
-    true = (found.is_true & found.on_card)[found.statement_of, None]
+    true = found.true_on_card[found.statement_of, None]
     homes = (fit * true).argmax(axis=0)[columns]
     matches = found.pairs.matches
     both = matches[homes, columns] * matches[slots, partners] * (partners != columns)

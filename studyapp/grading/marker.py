@@ -30,9 +30,13 @@ class Marker:
         self._background = Background(cards, self._lexicon)
         self._rubric = lru_cache(maxsize=256)(lambda card: make_rubric(card, self._lexicon))
 
-    def mark(self, card: Card, answer: str) -> Marks:
+    def mark(self, card: Card, answer: str, judge: Judge | None = None) -> Marks:
         check_length(answer)
-        return judged(self.examine(card, answer), trained_judge())
+        found = self.examine(card, answer)
+        if isinstance(found, Marks):
+            return found
+        judge = judge or trained_judge()
+        return decide(found, judge.odds(found.evidence), judge.score(found.overall))
 
     def examine(self, card: Card, answer: str) -> Examination | Marks:
         """The answer's measures, or its marks where no judgement is needed."""
@@ -57,12 +61,6 @@ class Marker:
         found = Alignment(statements, rubric.question, said, self._background.commonness)
         needs_a_person = is_short or (rubric.is_derived and lacks_names(rubric, said))
         return examine(found, rubric, said, statements)._replace(needs_a_person=needs_a_person)
-
-
-def judged(found: Examination | Marks, judge: Judge) -> Marks:
-    if isinstance(found, Marks):
-        return found
-    return decide(found, judge.odds(found.evidence), judge.score(found.overall))
 
 
 def _all_missed(rubric: Rubric) -> Marks:

@@ -33,7 +33,7 @@ def point_signs(found: Alignment, rubric: Rubric) -> PointSigns:
     echoes = np.array([best_of(found.explained, rows) for rows in wordings]) ** 2
     own = echoes * echoes / (echoes.sum(axis=0) + 1e-6)
     pooled, exclusive = (np.tanh(_around(found, each * said) / 3) for each in (echoes, own))
-    relevant = best_of(found.explained, found.on_card & found.is_true) ** 2 @ said
+    relevant = best_of(found.explained, found.true_on_card) ** 2 @ said
 
     # How much of the answer is closer to other cards than to this one.
     ours, theirs = (
@@ -105,12 +105,11 @@ def _around(found: Alignment, by_term: Floats) -> Floats:
 
 
 def overall_signs(found: Alignment, question: Reading) -> Floats:
-    """Measures of the whole answer, for a card with no key points.
+    """Measures of the whole answer, which also give the score on a card with no key points.
 
     They are few, and none describes the reference alone: with more, a judge learns its questions.
     """
-    true = found.on_card & found.is_true
-    rows = true[found.statement_of]
+    rows = found.true_on_card[found.statement_of]
     ours, theirs = found.ours.vectors[rows], found.theirs.vectors
     asked = columns(question.table).vectors
     wanted, said = (
@@ -130,6 +129,6 @@ def overall_signs(found: Alignment, question: Reading) -> Floats:
         signs += [table.max(axis=1) @ wanted / wanted.sum(), table.max(axis=0) @ said / said.sum()]
     recalled = np.tanh(found.total(found.agree_near, found.weight * ~found.asked) / 3)
     for view in (found.coverage.loose, found.coverage.ordered, recalled):
-        by_sentence = view[true].max(axis=1)
+        by_sentence = view[found.true_on_card].max(axis=1)
         signs += [by_sentence.mean(), by_sentence.min()]
     return np.array(signs, np.float32)

@@ -28,7 +28,11 @@ class Statement(NamedTuple):
     point: int  # Its key point's place in the rubric, or -1.
     teaches: str  # The true statement to show a learner who contradicts this one.
     card: Card
-    in_reference: bool = False  # It is a sentence of the model answer.
+
+    @property
+    def in_reference(self) -> bool:
+        """Whether it is a sentence of the model answer, as a derived point is."""
+        return self.source == "reference" or not self.card.details.points
 
 
 class Rubric(NamedTuple):
@@ -90,13 +94,11 @@ def make_rubric(card: Card, lexicon: Lexicon) -> Rubric:
     else:
         points = tuple(KeyPoint(reading.text) for reading in reference[:MAX_DERIVED_POINTS])
         statements = [
-            Statement(reading, True, "point", number, reading.text, card, True)
+            Statement(reading, True, "point", number, reading.text, card)
             for number, reading in enumerate(reference[:MAX_DERIVED_POINTS])
         ]
         reference = reference[MAX_DERIVED_POINTS:]
-    statements += [
-        Statement(each, True, "reference", -1, each.text, card, True) for each in reference
-    ]
+    statements += [Statement(each, True, "reference", -1, each.text, card) for each in reference]
     statements = [statement for statement in statements if statement.reading.terms]
     mirrors = ((each, mirrored(each.reading)) for each in statements if each.source == "point")
     statements += [each._replace(reading=mirror) for each, mirror in list(mirrors) if mirror]

@@ -18,7 +18,7 @@ _LISTED = re.compile(r"(?:, \w+)*(?:,|,? and|,? or)?(?: an?| the)? ")
 
 def slips(found: Alignment, rubric: Rubric, answer: Reading) -> Mask:
     """The terms typed that change a value, have changed places, or hedge, as "up or down" does."""
-    slipped = _miswritten(found, (found.is_true & found.on_card)[found.statement_of])
+    slipped = _miswritten(found, found.true_on_card[found.statement_of])
     for at, (first, second) in enumerate(pairwise(answer.terms)):
         couple = first.sense.concept, second.sense.concept
         if couple[0] == couple[1] and first.sign != second.sign and couple not in rubric.couples:
@@ -73,7 +73,7 @@ def strays(found: Alignment) -> tuple[Floats, Indices]:
     made = (found.share(said, found.weight) + 1 - lacking) / 2 * np.minimum(1, precision + 0.3)
     strayed = made * (~found.is_true & ~found.on_card)[:, None]
     false, true = strayed.max(axis=0), best_of(made, found.is_true)
-    is_aside = best_of(made, found.is_true & found.on_card) < 0.5
+    is_aside = best_of(made, found.true_on_card) < 0.5
     chances = false * (false > true + 0.1) * is_aside
     return chances[found.place_of], strayed.argmax(axis=0)[found.place_of]
 
@@ -87,5 +87,5 @@ def lacks_names(rubric: Rubric, answer: Reading) -> bool:
         if term.start
         and len(term.text) > 2
         and statement.reading.text[term.start : term.end].istitle()
-    } - {term.sense.concept for term in rubric.question.terms}
-    return 0 < len(names) < 4 and names.isdisjoint(term.sense.concept for term in answer.terms)
+    } - set(rubric.question.concepts)
+    return 0 < len(names) < 4 and names.isdisjoint(answer.concepts)
