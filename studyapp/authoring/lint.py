@@ -19,15 +19,18 @@ from studyapp.text import counted
 
 def lint(loaded: LoadedDeck, sources: list[Source]) -> Iterator[Finding]:
     yield from misspelt_deck_settings(loaded.deck.path)
+    misspelt: set[str] = set()
     for source in sources:
-        yield from misspellings(source)
+        for finding in misspellings(source):
+            misspelt.add(source.lines[finding.line - 1].strip().lstrip("-*+ "))
+            yield finding
         yield from _missing_ids(source)
         yield from _no_cards(source)
         for note in source.topic.notes:
             yield from _media(loaded.deck, source, note)
             yield from _maths(loaded.deck, source, note)
             yield from _repeats(source, note)
-    yield from _model_answers(loaded, sources)
+    yield from _model_answers(loaded, sources, misspelt)
 
 
 def _list_texts(note: Note) -> list[str]:
@@ -98,7 +101,9 @@ def _repeats(source: Source, note: Note) -> Iterator[Finding]:
             seen.add(shown)
 
 
-def _model_answers(loaded: LoadedDeck, sources: list[Source]) -> Iterator[Finding]:
+def _model_answers(
+    loaded: LoadedDeck, sources: list[Source], misspelt: set[str]
+) -> Iterator[Finding]:
     marked = [
         (source, note)
         for source in sources
@@ -119,6 +124,9 @@ def _model_answers(loaded: LoadedDeck, sources: list[Source]) -> Iterator[Findin
                 yield source.finding(note, "", str(error), "warning")
                 continue
             for point in points:
+                # A line with a misspelt label has joined its point, and is reported already.
+                if any(point.text.endswith(line) for line in misspelt if line):
+                    continue
                 if point.status == "backwards" or (point.status != "hit" and not point.extra):
                     message = (
                         f"the model answer is marked {point.status} on '{point.text}';"

@@ -42,11 +42,7 @@ def check(run, make_deck):
         ("$\\frobnicate{x}$\n", 3, "frobnicate"),
         ("$\\frac{a}{b$\n", 3, "do not balance"),
         ("It is {{c1:hidden}}.\n", 3, "hides nothing"),
-        (
-            "### Key points\n- Trees vote\n- extra: Oaks\n  - aslo: Elms\n",
-            6,
-            "did you mean 'also:'",
-        ),
+        ("### Key points\n- Trees vote\n  - aslo: They vote\n", 5, "did you mean 'also:'"),
         ("##Next\n", 3, "put a space"),
         ("## No id\nB\n", 3, "--fix"),
         ("### Key points\n- Penguins migrate across the ice\n", 4, "model answer"),
