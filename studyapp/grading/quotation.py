@@ -29,5 +29,5 @@ def quotation(answer: Reading, rubric: Rubric) -> Quotation:
     return Quotation(frozenset(points - {-1}), quoted.repeat(sizes))
 
 
-def _clauses(reading: Reading) -> list[list[str]]:
-    return [[word.text for word in stretch.words] for stretch in reading.stretches]
+def _clauses(reading: Reading) -> list[tuple[bool, list[str]]]:
+    return [(each.excepts, [word.text for word in each.words]) for each in reading.stretches]

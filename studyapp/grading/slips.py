@@ -1,6 +1,7 @@
 """Small changes to a true statement that are never passed, however well the rest of it matches."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -23,12 +24,29 @@ def slips(found: Alignment, rubric: Rubric, answer: Reading) -> Mask:
         couple = first.sense.concept, second.sense.concept
         if couple[0] == couple[1] and first.sign != second.sign and couple not in rubric.couples:
             slipped[at] |= answer.text[first.end : second.start] == " or "
+    slipped |= _excepted(rubric, answer)[found.place_of]
     reference = " ".join(each.reading.text for each in rubric.statements if each.in_reference)
     for text in (reference, *(point.text for point in rubric.points)):
         if (start := _exchanged(text, answer.text)) is not None:
             distances = [abs(term.start - start) for term in answer.terms]
             slipped[np.argmin(distances)] = True
     return slipped
+
+
+def _excepted(rubric: Rubric, answer: Reading) -> Mask:
+    """The stretches with "unless" for the card's "if", or the reverse, and no denial to undo it."""
+    true = (each.reading for each in rubric.statements if each.is_true)
+    known = {condition for reading in true for condition in _conditions(reading)}
+    turned = (
+        (not excepts, *rest) in known and (excepts, *rest) not in known
+        for excepts, *rest in _conditions(answer)
+    )
+    return np.array([False, *turned])
+
+
+def _conditions(reading: Reading) -> Iterator[tuple[object, ...]]:
+    for before, each in pairwise(reading.stretches):
+        yield each.excepts, before.denies, *((term.sense.concept, term.sign) for term in each.terms)
 
 
 def _miswritten(found: Alignment, true: Mask) -> Mask:

@@ -17,6 +17,7 @@ _GAPS = (
     | dict.fromkeys(("list", ","), LIST_GAP)
     | dict.fromkeys(("condition", ":", "(", ")"), 0.15)
 )
+_EXCEPTING = ("unless", "until")
 OPERATOR_WORDS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 _REFUSALS = [[verb, *end] for verb in ("don't", "doesn't") for end in ("", ",", ".")]
 _NEVER_AFTER_ARTICLE = ("is", "are", "was", "has", "will", "would", "and", "or", "in", ",", ".")
@@ -58,6 +59,11 @@ class Stretch:
     @property
     def terms(self) -> list[Term]:
         return [word for word in self.words if word.sense.concept]
+
+    @property
+    def excepts(self) -> bool:
+        """Whether its join makes it the opposite of a condition."""
+        return self.opener in _EXCEPTING
 
     @property
     def denies(self) -> bool:

@@ -286,3 +286,12 @@ def test_a_false_sentence_leaves_the_true_ones_hit(mark):
 def test_a_card_with_only_false_lines_to_compare_gets_marks():
     card = keyed(KeyPoint("It is", nots=("cats are green",)), answer="It is what it is.")
     assert Marker().mark(card, "dog").verdict == "wrong"
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("if", "unless"), ("until", "when")])
+def test_a_condition_turned_round_does_not_pass(right, wrong):
+    text = "The ice keeps its shape {} the room is cold"
+    card = Card("", "", "", "recall", "When does it last?", text.format(right))
+    for each in (card, keyed(KeyPoint(card.answer))):
+        assert Marker().mark(each, f"{text.format(right)}!").verdict == "correct"
+        assert Marker().mark(each, text.format(wrong)).verdict != "correct"
